@@ -1,52 +1,40 @@
 package dev.weir.jdbc;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.weir.KinesisRecord;
-import dev.weir.runtime.internal.records.Sha256;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What one record claims: a SHA-256, which bounds its length and keeps users' text out of the
- * table. Tables keep these, so this form, version 1, must never change.
- */
+/** What one record claims, ordered as PostgreSQL orders it. {@link ClaimFormat} makes the bytes. */
 final class Claim implements Comparable<Claim> {
-  final byte[] digest;
+  final byte[] bytes;
 
-  /** The digest's first bytes, which nearly always tell two claims apart. */
+  /** The first bytes, which nearly always decide the order of two business keys. */
   private final long start;
 
-  Claim(byte[] digest) {
-    this.digest = digest;
-    this.start = ByteBuffer.wrap(digest).getLong();
-  }
+  /** Every claim ends in a digest, so its last bytes will do. */
+  private final int hash;
 
-  static Claim of(String consumer, KinesisRecord<?> record, @Nullable String businessKey) {
-    // Keys with lone surrogates could differ and still have the same bytes.
-    boolean hasKey =
-        businessKey != null && !businessKey.isBlank() && UTF_8.newEncoder().canEncode(businessKey);
-    String name = "v1#" + consumer + (hasKey ? "#key#" + businessKey : "#record#" + record.id());
-    return new Claim(Sha256.create().digest(name.getBytes(UTF_8)));
+  Claim(byte[] bytes) {
+    ByteBuffer buffer = ByteBuffer.wrap(bytes);
+    this.bytes = bytes;
+    this.start = buffer.getLong(0);
+    this.hash = buffer.getInt(bytes.length - Integer.BYTES);
   }
 
   @Override
   public int compareTo(Claim other) {
     return start != other.start
-        ? Long.compare(start, other.start)
-        : Arrays.compare(digest, other.digest);
+        ? Long.compareUnsigned(start, other.start)
+        : Arrays.compareUnsigned(bytes, other.bytes);
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Claim claim
-        && start == claim.start
-        && Arrays.equals(digest, claim.digest);
+    return other instanceof Claim claim && hash == claim.hash && Arrays.equals(bytes, claim.bytes);
   }
 
   @Override
   public int hashCode() {
-    return Long.hashCode(start);
+    return hash;
   }
 }

@@ -6,8 +6,10 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.Set;
 
 /** The statements on the table of claims. */
@@ -36,16 +38,18 @@ final class ClaimTable {
     insertNew = insert + " ON CONFLICT (claim) DO NOTHING RETURNING claim";
     delete = "DELETE FROM " + claims.table + " WHERE claim = ANY (?::bytea[])";
     String old = " consumer = ? AND claimed_at < now() - ? * interval '1 second'";
-    // The condition is repeated for a key that was claimed anew after the search had found it.
+    // The condition is repeated because each partition of a table has the same addresses. IS TRUE
+    // keeps it off the index, where stale statistics would have all old claims read for each step.
     prune =
         "DELETE FROM "
             + claims.table
-            + " WHERE claim = ANY (ARRAY(SELECT claim FROM "
+            + " WHERE ctid = ANY (ARRAY(SELECT ctid FROM "
             + claims.table
             + " WHERE"
             + old
-            + " ORDER BY claimed_at LIMIT ?)) AND"
-            + old;
+            + " ORDER BY claimed_at LIMIT ?)) AND ("
+            + old
+            + ") IS TRUE";
   }
 
   /**
@@ -53,7 +57,7 @@ final class ClaimTable {
    * the first statement of its own.
    */
   Set<Claim> claim(Connection connection, Collection<Claim> claims) throws SQLException {
-    Set<Claim> wanted = new HashSet<>(claims);
+    Set<Claim> wanted = new LinkedHashSet<>(claims); // Those of ids come sorted already.
     Array array = connection.createArrayOf("bytea", inOrder(wanted));
     // Duplicates are rare, and ON CONFLICT makes each row half as dear again.
     if (wanted.size() > 1 && !lastHadDuplicates && claimAll(connection, array)) {
@@ -114,6 +118,10 @@ final class ClaimTable {
 
   /** Two transactions that take their claims in one order cannot deadlock on them. */
   private static byte[][] inOrder(Collection<Claim> claims) {
-    return claims.stream().sorted().map(claim -> claim.digest).toArray(byte[][]::new);
+    Claim[] sorted = claims.toArray(Claim[]::new);
+    Arrays.sort(sorted);
+    byte[][] bytes = new byte[sorted.length][];
+    Arrays.setAll(bytes, i -> sorted[i].bytes);
+    return bytes;
   }
 }

@@ -5,13 +5,13 @@ import dev.weir.KinesisRecord;
 import dev.weir.OutageException;
 import dev.weir.PartialFailureException;
 import dev.weir.runtime.internal.records.DeliveredRecord;
+import dev.weir.runtime.internal.records.RolledBackException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,6 +27,7 @@ final class ExactlyOnce<T> {
   }
 
   private final Claims claims;
+  private final ClaimFormat format;
   private final ClaimTable table;
   private final Pruner pruner;
   private final Function<KinesisRecord<T>, @Nullable String> businessKey;
@@ -38,6 +39,7 @@ final class ExactlyOnce<T> {
       Function<KinesisRecord<T>, @Nullable String> businessKey,
       Work<T> work) {
     this.claims = Objects.requireNonNull(claims, "claims must not be null");
+    this.format = new ClaimFormat(claims.consumer);
     this.table = new ClaimTable(claims);
     this.pruner = new Pruner(table, options.markerLifetime());
     this.businessKey = businessKey;
@@ -45,100 +47,80 @@ final class ExactlyOnce<T> {
   }
 
   /**
-   * Commits the effects of the records that have none yet.
+   * Commits the effects of the records that have none yet, in one transaction.
    *
-   * @throws PartialFailureException once all that the engine will take as settled is committed
+   * @throws RolledBackException if the list must run again in parts
    */
   void run(List<KinesisRecord<T>> records) throws Exception {
-    Map<KinesisRecord<T>, Claim> left = new LinkedHashMap<>();
+    List<Claim> wanted = new ArrayList<>(records.size());
     for (KinesisRecord<T> record : records) {
-      left.put(record, Claim.of(claims.consumer, record, businessKey.apply(record)));
+      wanted.add(format.claimOf(record, businessKey.apply(record)));
     }
-    Map<KinesisRecord<?>, Throwable> failed = new HashMap<>();
-    while (!left.isEmpty()) {
-      try {
-        attempt(left);
-      } catch (PartialFailureException partial) {
-        // That rolled back the records which it does not name too, so they run again.
-        if (!left.keySet().containsAll(partial.causes().keySet())) {
-          throw new IllegalStateException(
-              "a PartialFailureException names a record that is not in the list");
-        }
-        failed.putAll(partial.causes());
-        removeWithTheirKeys(partial.causes().keySet(), left);
-      }
-    }
-    if (!failed.isEmpty()) {
-      throw new PartialFailureException(failed);
-    }
-  }
-
-  /** A key's later records must not commit before the one that failed. */
-  private void removeWithTheirKeys(
-      Set<KinesisRecord<?>> failed, Map<KinesisRecord<T>, Claim> left) {
-    Set<@Nullable String> heldKeys = new HashSet<>();
-    for (KinesisRecord<T> record : List.copyOf(left.keySet())) {
-      String key = record.partitionKey();
-      if (failed.contains(record) || (key != null && heldKeys.contains(key))) {
-        heldKeys.add(key);
-        left.remove(record);
-      }
-    }
-  }
-
-  /** Runs one transaction, and removes the records that it has dealt with. */
-  private void attempt(Map<KinesisRecord<T>, Claim> left) throws Exception {
-    DeliveredRecord<?> first = own(left.keySet().iterator().next());
+    DeliveredRecord<?> first = own(records.get(0));
     try (Transaction transaction = ownStep(first, () -> Transaction.begin(claims))) {
       Connection connection = transaction.connection;
-      Set<Claim> granted = ownStep(first, () -> table.claim(connection, left.values()));
-      List<KinesisRecord<T>> fresh = new ArrayList<>();
-      left.forEach(
-          (record, claim) -> {
-            boolean isFresh = granted.remove(claim);
-            own(record).setDuplicate(!isFresh);
-            if (isFresh) {
-              fresh.add(record);
-            }
-          });
-      if (!fresh.isEmpty()) {
-        work.run(Collections.unmodifiableList(fresh), LentConnection.of(connection));
-        if (!giveBackSkipped(left, first, connection)) {
-          return;
+      Set<Claim> granted = ownStep(first, () -> table.claim(connection, wanted));
+      List<KinesisRecord<T>> fresh = new ArrayList<>(granted.size());
+      for (int i = 0; i < records.size(); i++) {
+        if (granted.remove(wanted.get(i))) {
+          fresh.add(records.get(i));
+        } else {
+          own(records.get(i)).markDuplicate();
         }
-        if (Thread.interrupted()) {
-          throw new InterruptedException("the call was abandoned, and its key may have gone on");
-        }
-        transaction.commit();
-        first.setWaitsForItsSink(true);
-        pruner.claimed(fresh.size(), connection);
-        first.setWaitsForItsSink(false);
       }
-      left.clear();
+      if (fresh.isEmpty()) {
+        return;
+      }
+      call(fresh, records.size() > 1, connection);
+      Set<Claim> skipped = claimsOfSkipped(records, wanted);
+      if (!skipped.isEmpty()) {
+        var unused = ownStep(first, () -> table.giveBack(connection, skipped));
+      }
+      if (Thread.interrupted()) {
+        throw new InterruptedException("the call was abandoned, and its key may have gone on");
+      }
+      transaction.commit();
+      first.setWaitsForItsSink(true);
+      pruner.claimed(fresh.size(), connection);
+      first.setWaitsForItsSink(false);
+    }
+  }
+
+  private void call(List<KinesisRecord<T>> fresh, boolean hasOthers, Connection connection)
+      throws Exception {
+    try {
+      work.run(Collections.unmodifiableList(fresh), LentConnection.of(connection));
+    } catch (PartialFailureException partial) {
+      Set<KinesisRecord<?>> named = partial.causes().keySet();
+      if (!new HashSet<KinesisRecord<?>>(fresh).containsAll(named)) {
+        throw new IllegalStateException(
+            "a PartialFailureException names a record that is not in the list");
+      }
+      // One error aborts a transaction, and a driver then fails every row. Alone, each is judged.
+      throw hasOthers ? new RolledBackException(named) : partial;
     }
   }
 
   /**
-   * Frees the claims of skipped records. Returns false, having removed those records, if another in
-   * the list was taken for a duplicate of one, and so the rest must run again.
+   * Returns the claims to give back.
+   *
+   * @throws RolledBackException if a record was taken for a duplicate of one that was then skipped
    */
-  private boolean giveBackSkipped(
-      Map<KinesisRecord<T>, Claim> left, DeliveredRecord<?> first, Connection connection) {
-    Set<Claim> skipped = new HashSet<>();
-    boolean hasTwin = false;
-    for (Map.Entry<KinesisRecord<T>, Claim> each : left.entrySet()) {
-      if (own(each.getKey()).skipReason() != null) {
-        skipped.add(each.getValue());
-      } else {
-        hasTwin |= skipped.contains(each.getValue());
+  private Set<Claim> claimsOfSkipped(List<KinesisRecord<T>> records, List<Claim> wanted)
+      throws RolledBackException {
+    Map<Claim, KinesisRecord<T>> skipped = new HashMap<>();
+    Set<KinesisRecord<?>> withTwins = new HashSet<>();
+    for (int i = 0; i < records.size(); i++) {
+      if (own(records.get(i)).skipReason() != null) {
+        skipped.put(wanted.get(i), records.get(i));
+      } else if (skipped.containsKey(wanted.get(i))) {
+        withTwins.add(skipped.get(wanted.get(i)));
       }
     }
-    if (hasTwin) {
-      left.keySet().removeIf(record -> own(record).skipReason() != null);
-    } else if (!skipped.isEmpty()) {
-      var unused = ownStep(first, () -> table.giveBack(connection, skipped));
+    if (!withTwins.isEmpty()) {
+      throw new RolledBackException(withTwins);
     }
-    return !hasTwin;
+    return skipped.keySet();
   }
 
   private interface Step<R> {

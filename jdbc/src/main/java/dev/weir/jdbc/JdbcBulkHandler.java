@@ -38,8 +38,9 @@ public abstract class JdbcBulkHandler<T> extends KinesisBulkHandler<T> implement
   /**
    * Makes the changes of a list. Weir commits if it returns, and rolls back if it throws.
    *
-   * <p>After a {@link PartialFailureException} it is called again, in a new transaction, without
-   * the named records and the later ones of their keys. After any other, the list is halved.
+   * <p>After a {@link PartialFailureException} each named record runs alone, and meets the failure
+   * policy if it fails there too. The rest run again in the lists between. After any other
+   * exception, the list is halved.
    *
    * @param records those of the list that are not duplicates, in stream order; at least one
    * @param connection as for {@link JdbcHandler#handle(KinesisRecord, Connection)}

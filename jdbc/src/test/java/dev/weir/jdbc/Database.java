@@ -10,21 +10,32 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** A real server with the table {@code effects}, which notes every write that was committed. */
-final class Database implements AutoCloseable {
-  final LocalPostgres server = LocalPostgres.start();
+/**
+ * A real server for one test class. Each test gets new tables: the claims, and {@code effects},
+ * which notes every write that was committed.
+ */
+final class Database implements BeforeAllCallback, BeforeEachCallback, AfterAllCallback {
   final HikariDataSource pool = new HikariDataSource();
   final Claims claims = Claims.of("consumer", pool);
-  private final Connection admin = DriverManager.getConnection(server.jdbcUrl());
+  LocalPostgres server;
+  private Connection admin;
 
-  Database() throws IOException, SQLException {
+  @Override
+  public void beforeAll(ExtensionContext context) throws IOException, SQLException {
+    server = LocalPostgres.start();
+    admin = DriverManager.getConnection(server.jdbcUrl());
     pool.setJdbcUrl(server.jdbcUrl());
     pool.setMaximumPoolSize(16);
     pool.setMinimumIdle(0);
   }
 
-  void reset() throws SQLException {
+  @Override
+  public void beforeEach(ExtensionContext context) throws SQLException {
     execute("DROP TABLE IF EXISTS weir_claims, effects");
     execute("CREATE TABLE effects (n serial, name varchar(8))");
     execute(claims.definition());
@@ -52,7 +63,7 @@ final class Database implements AutoCloseable {
   }
 
   @Override
-  public void close() throws IOException, SQLException {
+  public void afterAll(ExtensionContext context) throws IOException, SQLException {
     admin.close();
     pool.close();
     server.close();

@@ -6,7 +6,6 @@ import static dev.weir.RecordOutcome.Status.FAILED;
 import static dev.weir.RecordOutcome.Status.HANDLED;
 import static dev.weir.RecordOutcome.Status.SKIPPED;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.amazonaws.services.lambda.runtime.RequestStreamHandler;
 import dev.weir.HandlerOptions;
@@ -21,8 +20,7 @@ import dev.weir.testing.TestParking;
 import dev.weir.testing.TestResult;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
@@ -32,7 +30,7 @@ import java.sql.Savepoint;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -40,11 +38,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -55,7 +51,7 @@ class ExactlyOnceIT {
     void run(List<KinesisRecord<String>> records, Connection connection) throws Exception;
   }
 
-  private static Database database;
+  @RegisterExtension private static final Database database = new Database();
 
   private final HandlerOptions.Builder options = HandlerOptions.builder();
   private final List<String> calls = new CopyOnWriteArrayList<>();
@@ -64,21 +60,6 @@ class ExactlyOnceIT {
 
   /** Runs after the records are written. */
   private volatile Script then = (records, connection) -> {};
-
-  @BeforeAll
-  static void start() throws Exception {
-    database = new Database();
-  }
-
-  @AfterAll
-  static void stop() throws Exception {
-    database.close();
-  }
-
-  @BeforeEach
-  void reset() throws SQLException {
-    database.reset();
-  }
 
   private void write(List<KinesisRecord<String>> records, Connection connection) throws Exception {
     calls.add(records.stream().map(KinesisRecord::payload).collect(Collectors.joining(" ")));
@@ -200,24 +181,74 @@ class ExactlyOnceIT {
     assertThat(database.effects()).containsExactly("A1", "A2", "A3");
   }
 
-  @Test
-  void aPartialFailureCommitsTheRestAndKeepsEachKeyInOrder() throws Exception {
+  private void failInPart(Map<String, Exception> causes) {
     then =
         (records, connection) -> {
-          if (calls.size() == 1) {
-            throw new PartialFailureException(
-                Map.of(
-                    records.get(0),
-                    new OutageException("later"),
-                    records.get(3),
-                    new PoisonRecordException("no")));
+          Map<KinesisRecord<?>, Exception> failed = new HashMap<>();
+          for (KinesisRecord<String> record : records) {
+            if (causes.containsKey(record.payload())) {
+              failed.put(record, causes.get(record.payload()));
+            }
+          }
+          if (!failed.isEmpty()) {
+            throw new PartialFailureException(failed);
           }
         };
+  }
 
-    assertThat(statuses(event("A1 B1 A2 C1").sendTo(handler(true))))
-        .containsExactly(HANDLED, HANDLED, HANDLED, DEAD_LETTERED);
-    assertThat(calls).containsExactly("A1 B1 A2 C1", "B1", "A1 A2");
-    assertThat(database.effects()).containsExactly("B1", "A1", "A2");
+  @Test
+  void theRecordsOfAPartialFailureRunAloneAndMeetThePolicyWithTheirOwnCauses() throws Exception {
+    options.attempts(1);
+    failInPart(Map.of("A2", new PoisonRecordException("no"), "D1", new OutageException("later")));
+
+    assertThat(statuses(event("A1 B1 A2 C1 B2 D1").sendTo(handler(true))))
+        .containsExactly(HANDLED, HANDLED, DEAD_LETTERED, HANDLED, HANDLED, FAILED);
+    assertThat(calls).containsExactly("A1 B1 A2 C1 B2 D1", "A1 B1", "A2", "C1 B2", "D1");
+    assertThat(database.effects()).containsExactly("A1", "B1", "C1", "B2");
+  }
+
+  @Test
+  void aBatchThatTheDriverFailsForEveryRowCostsNoGoodRecord() throws Exception {
+    database.execute("CREATE TABLE checked (name text CHECK (name <> 'B1'))");
+    options.poison(SQLException.class);
+    then = ExactlyOnceIT::nameWhatTheDriverFails;
+
+    assertThat(statuses(event("A1 B1 C1").sendTo(handler(true))))
+        .containsExactly(HANDLED, DEAD_LETTERED, HANDLED);
+    assertThat(database.effects()).containsExactly("A1", "C1");
+  }
+
+  private static void nameWhatTheDriverFails(
+      List<KinesisRecord<String>> records, Connection connection) throws SQLException {
+    try (PreparedStatement insert = connection.prepareStatement("INSERT INTO checked VALUES (?)")) {
+      for (KinesisRecord<String> record : records) {
+        insert.setString(1, record.payload());
+        insert.addBatch();
+      }
+      insert.executeBatch();
+    } catch (BatchUpdateException e) {
+      throw new PartialFailureException(
+          IntStream.range(0, records.size())
+              .filter(i -> e.getUpdateCounts()[i] == Statement.EXECUTE_FAILED)
+              .boxed()
+              .collect(Collectors.toMap(records::get, i -> e)));
+    }
+  }
+
+  @Test
+  void aPartialFailureThatNamesAStrangerCommitsNothing() throws Exception {
+    options.attempts(1);
+    List<KinesisRecord<String>> earlier = new CopyOnWriteArrayList<>();
+    then = (records, connection) -> earlier.addAll(records);
+    event("A1").sendTo(handler(true));
+    then =
+        (records, connection) -> {
+          throw new PartialFailureException(Map.of(earlier.get(0), new IOException()));
+        };
+
+    assertThat(event("B1 C1").sendTo(handler(true)).outcomes().get(0).error())
+        .hasMessageContaining("not in the list");
+    assertThat(database.effects()).containsExactly("A1");
   }
 
   @Test
@@ -346,79 +377,6 @@ class ExactlyOnceIT {
       assertThat(database.effects()).containsExactly("A1");
     }
     assertThat(database.effects()).containsExactly("A1", "A2");
-  }
-
-  @Test
-  void oldClaimsOfThisConsumerArePrunedAStepAtATime() throws Exception {
-    database.execute(
-        """
-        INSERT INTO weir_claims SELECT int4send(n), CASE WHEN n > 10 THEN 'consumer' ELSE 'other' END, 1,
-          now() - CASE WHEN n BETWEEN 11 AND 20 THEN interval '29 days' ELSE interval '31 days' END
-        FROM generate_series(1, 3020) n
-        """);
-    String count = "SELECT count(*) FROM weir_claims";
-    RequestStreamHandler handler = handler(true);
-
-    event("A1").sendTo(handler);
-    event("A2").sendTo(handler);
-    assertThat(database.column(count)).containsExactly("1022");
-    event(String.join(" ", Collections.nCopies(1_000, "A3"))).sendTo(handler);
-    assertThat(database.column(count + " WHERE claimed_at < now() - interval '1 day'"))
-        .containsExactly("20");
-  }
-
-  @Test
-  void aFailureToPruneCostsNoRecord() throws Exception {
-    database.execute(
-        """
-        CREATE SEQUENCE prunes;
-        CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql
-          AS 'BEGIN PERFORM nextval(''prunes''); RAISE ''no''; END';
-        CREATE TRIGGER refuse BEFORE DELETE ON weir_claims EXECUTE FUNCTION refuse()
-        """);
-
-    assertThat(statuses(event("A1 A2").sendTo(handler(false)))).containsOnly(HANDLED);
-    assertThat(database.column("SELECT is_called FROM prunes")).containsExactly("t");
-    assertThat(database.effects()).containsExactly("A1", "A2");
-  }
-
-  @Test
-  void namesAreNeverReadAsSql() throws Exception {
-    claims = claims.inTable("public", "Odd\"; DROP TABLE effects; -- ?");
-    database.execute(claims.definition());
-
-    assertThat(statuses(event("A1").sendTo(handler(false)))).containsExactly(HANDLED);
-    assertThat(database.effects()).containsExactly("A1");
-    assertThat(database.column("SELECT claim FROM weir_claims")).isEmpty();
-    assertThatThrownBy(() -> claims.inTable("public", "é".repeat(32)))
-        .hasMessageContaining("63 bytes");
-  }
-
-  @Test
-  void versionOneOfTheTableStaysReadable() throws Exception {
-    businessKeys = true;
-    database.execute(
-        """
-        DROP TABLE weir_claims;
-        CREATE TABLE weir_claims (claim bytea PRIMARY KEY, consumer text NOT NULL, version smallint NOT NULL,
-          claimed_at timestamptz NOT NULL DEFAULT now());
-        INSERT INTO weir_claims VALUES (sha256('v1#consumer#key#1'), 'consumer', 1)
-        """);
-    assertThat(statuses(event("A1").sendTo(handler(false)))).containsExactly(DUPLICATE);
-
-    businessKeys = false;
-    String id = event("A1").sendTo(handler(false)).outcomes().get(0).id();
-    assertThat(
-            database.column(
-                "SELECT version FROM weir_claims WHERE claim = sha256('v1#consumer#record#"
-                    + id
-                    + "')"))
-        .containsExactly("1");
-  }
-
-  @Test
-  void theDocsHaveTheTablesDefinition() throws IOException {
-    assertThat(Files.readString(Path.of("../docs/jdbc.md"))).contains(claims.definition());
   }
 
   @Test

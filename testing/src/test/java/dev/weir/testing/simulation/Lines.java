@@ -9,8 +9,11 @@ import dev.weir.KinesisRecord;
 import dev.weir.PoisonRecordException;
 import dev.weir.runtime.KinesisBatchHandler;
 import dev.weir.runtime.KinesisBulkHandler;
+import dev.weir.runtime.internal.records.RolledBackException;
 import dev.weir.testing.Payloads;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** A format with a value on each line, and its handlers. A line is its own business key. */
 final class Lines implements Decoder<String> {
@@ -47,12 +50,21 @@ final class Lines implements Decoder<String> {
     }
   }
 
-  static RequestStreamHandler handler(HandlerOptions options, boolean bulk, boolean businessKeys) {
+  /** How a handler takes its records. */
+  enum Form {
+    SINGLE,
+    BULK,
+    /** As a JDBC handler's lists do, naming the bad lines and some good ones. */
+    BULK_THAT_ROLLS_BACK
+  }
+
+  static RequestStreamHandler handler(HandlerOptions options, Form form, boolean businessKeys) {
+    boolean bulk = form != Form.SINGLE;
     if (!businessKeys) {
-      return bulk ? new Bulk(options) : new Single(options);
+      return bulk ? new Bulk(options, form) : new Single(options);
     }
     return bulk
-        ? new Bulk(options) {
+        ? new Bulk(options, form) {
           @Override
           protected String idempotencyKey(KinesisRecord<String> record) {
             return record.payload();
@@ -78,12 +90,25 @@ final class Lines implements Decoder<String> {
   }
 
   private static class Bulk extends KinesisBulkHandler<String> {
-    Bulk(HandlerOptions options) {
+    private final Form form;
+
+    Bulk(HandlerOptions options, Form form) {
       super(options, new Lines());
+      this.form = form;
     }
 
     @Override
-    protected void handleAll(List<KinesisRecord<String>> records) {
+    protected void handleAll(List<KinesisRecord<String>> records) throws RolledBackException {
+      if (form == Form.BULK_THAT_ROLLS_BACK && records.size() > 1) {
+        Set<KinesisRecord<?>> named =
+            records.stream()
+                .filter(
+                    record -> BAD.contains(record.payload()) || record.payload().endsWith("7.0"))
+                .collect(Collectors.toSet());
+        if (!named.isEmpty()) {
+          throw new RolledBackException(named);
+        }
+      }
       records.forEach(Lines::check);
     }
   }

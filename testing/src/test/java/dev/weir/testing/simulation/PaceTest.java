@@ -7,7 +7,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.HandlerOptions;
+import dev.weir.testing.Payloads;
 import java.time.Duration;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,19 +34,40 @@ class PaceTest {
             .mapping(new Mapping().batchSize(Math.max(7, rate / 2)))
             .faults(new Faults().failing(n -> n == 3, Duration.ofMillis(10)))
             .run(0);
+    long[] starts = startsWithin(rate, result);
+
+    assertThat(starts.length).as("calls, with retries").isGreaterThan(20 * rate);
+    double seconds = (starts[starts.length - 1] - starts[0]) / 1e9;
+    assertThat(starts.length / seconds).isGreaterThan(rate * (bulk ? 0.85 : 0.95));
+  }
+
+  @Test
+  void recordsThatRunAgainAfterARollbackCount() {
+    HandlerOptions options = HandlerOptions.builder().maxRecordsPerSecond(100).build();
+    SimulationResult result =
+        new Simulation(
+                () -> Lines.handler(options, Lines.Form.BULK_THAT_ROLLS_BACK, false),
+                500,
+                number -> Map.entry("key" + number, Payloads.text(number + ".0")))
+            .behind(ofMinutes(60))
+            .run(0);
+
+    assertThat(result.handled()).hasSize(500);
+    assertThat(startsWithin(100, result)).hasSizeGreaterThan(900);
+  }
+
+  /** Returns when each record was given to the handler, having checked that against the rate. */
+  private static long[] startsWithin(int rate, SimulationResult result) {
     long[] starts =
         result.world.deliveries.stream()
             .flatMap(delivery -> delivery.calls.stream())
             .mapToLong(call -> call.start)
             .sorted()
             .toArray();
-
-    assertThat(starts.length).as("calls, with retries").isGreaterThan(20 * rate);
     for (int i = rate; i < starts.length; i++) {
       assertThat(starts[i] - starts[i - rate]).isGreaterThanOrEqualTo(SECONDS.toNanos(1));
     }
-    double seconds = (starts[starts.length - 1] - starts[0]) / 1e9;
-    assertThat(starts.length / seconds).isGreaterThan(rate * (bulk ? 0.85 : 0.95));
+    return starts;
   }
 
   @Test

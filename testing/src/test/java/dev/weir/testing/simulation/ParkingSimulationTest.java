@@ -160,7 +160,7 @@ class ParkingSimulationTest {
             .build();
     SimulationResult result =
         new Simulation(
-                () -> Lines.handler(options, false, false),
+                () -> Lines.handler(options, Lines.Form.SINGLE, false),
                 1,
                 n -> Map.entry("key", Payloads.text("fails")))
             .parking()

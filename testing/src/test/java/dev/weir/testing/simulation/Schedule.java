@@ -103,13 +103,17 @@ final class Schedule {
       maybe(() -> builder.maxParkedKeys(pick(1, 3)));
       maybe(() -> builder.maxParkedRecords(pick(1, 5, 20)));
     }
+    Lines.Form form =
+        !bulk
+            ? Lines.Form.SINGLE
+            : records % 3 == 0 ? Lines.Form.BULK_THAT_ROLLS_BACK : Lines.Form.BULK;
     boolean businessKeys = store && random.nextBoolean();
     HandlerOptions options = builder.build();
     if (parking && random.nextInt(10) == 0) {
       HandlerOptions drain = builder.parkingMode(ParkingMode.DRAIN).build();
-      draining = () -> Lines.handler(drain, bulk, businessKeys);
+      draining = () -> Lines.handler(drain, form, businessKeys);
     }
-    return () -> Lines.handler(options, bulk, businessKeys);
+    return () -> Lines.handler(options, form, businessKeys);
   }
 
   private IntFunction<Map.Entry<String, byte[]>> producer() {

@@ -22,7 +22,7 @@ class SimulationTest {
     HandlerOptions options =
         HandlerOptions.builder().idempotency("consumer", new InMemoryIdempotencyStore()).build();
     return new Simulation(
-        () -> Lines.handler(options, false, businessKeys),
+        () -> Lines.handler(options, Lines.Form.SINGLE, businessKeys),
         records.length,
         n -> Map.entry("key", Payloads.text(records[n])));
   }

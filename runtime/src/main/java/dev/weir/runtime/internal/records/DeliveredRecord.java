@@ -102,10 +102,9 @@ public final class DeliveredRecord<T> implements KinesisRecord<T> {
     return skipReason;
   }
 
-  /** Says whether the sink has this record's effect already, and forgets any earlier verdict. */
-  public void setDuplicate(boolean isDuplicate) {
-    skipReason = null;
-    duplicate = isDuplicate;
+  /** Says that the sink has this record's effect already. */
+  public void markDuplicate() {
+    duplicate = true;
   }
 
   public boolean isDuplicate() {

@@ -11,11 +11,13 @@ import dev.weir.runtime.internal.platform.LogContext;
 import dev.weir.runtime.internal.platform.Step;
 import dev.weir.runtime.internal.policy.Failure;
 import dev.weir.runtime.internal.records.DeliveredRecord;
+import dev.weir.runtime.internal.records.RolledBackException;
 import dev.weir.runtime.internal.records.StreamRecord;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** One run of the user's code on a list of records, which it decodes if need be. */
@@ -33,6 +35,11 @@ final class Call extends Step {
     default void failedInPart(
         DeliveredRecord<?>[] records, Map<KinesisRecord<?>, Throwable> causes, long took) {
       throw new IllegalStateException("one record cannot fail in part");
+    }
+
+    /** Learns that a list had no effect, and the indexes of the records that must run alone. */
+    default void rolledBack(IntPredicate alone, long took) {
+      throw new IllegalStateException("only a list can be run again in parts");
     }
 
     /** Takes a failure, and the index of the record that did not decode, or -1. */
@@ -100,6 +107,8 @@ final class Call extends Step {
       told.returned(delivered, took);
     } else if (!decoding && error instanceof PartialFailureException partial) {
       failedInPart(told, partial.causes(), took);
+    } else if (!decoding && error instanceof RolledBackException list) {
+      told.rolledBack(index -> list.mustRunAlone(delivered[index]), took);
     } else {
       told.failed(Failure.thrown(error, decoding), decoding ? decoded : -1, took);
     }

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntPredicate;
 
 /** Takes the result of one call of the handler to the ledger or to the {@link Failures}. */
 final class ListCall implements Call.Owner {
@@ -113,6 +114,14 @@ final class ListCall implements Call.Owner {
     ledger.activate(entry);
     ledger.move(entry, entry.empty ? State.SKIPPED : State.DUPLICATE);
     return true;
+  }
+
+  @Override
+  public void rolledBack(IntPredicate alone, long took) {
+    parts.timeInCalls += took;
+    called.subList(1, called.size()).forEach(parts.stage::turnEnded);
+    lists.cutAround(called, alone);
+    parts.waiting.resume(called.get(0));
   }
 
   @Override

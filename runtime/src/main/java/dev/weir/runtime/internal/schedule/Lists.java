@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 
 /**
  * Makes the list for each call, and halves one that failed until the record at fault is alone. Only
@@ -96,18 +97,27 @@ final class Lists {
     }
   }
 
+  /** Makes the records at these places of a list go alone. */
+  void cutAround(List<Entry> called, IntPredicate places) {
+    for (int i = called.size() - 1; i >= 0; i--) {
+      if (places.test(i)) {
+        ends.push(called.get(i).index);
+        ends.push(called.get(Math.max(0, i - 1)).index);
+      }
+    }
+  }
+
   /**
    * Makes the next lists shorter than one that failed.
    *
    * @param undecoded the place of the record that did not decode, or -1
    */
   void narrow(List<Entry> called, Failure failure, int undecoded) {
-    long last = called.get(called.size() - 1).index;
     if (undecoded >= 0) {
-      ends.push(called.get(undecoded).index);
-      ends.push(called.get(Math.max(0, undecoded - 1)).index);
+      cutAround(called, place -> place == undecoded);
       return;
     }
+    long last = called.get(called.size() - 1).index;
     if (ends.isEmpty()) {
       new FailureLine(
               parts.invocation,

@@ -1,0 +1,24 @@
+package dev.weir.runtime.internal.records;
+
+import dev.weir.KinesisRecord;
+import java.util.Set;
+
+/**
+ * Says that a list of several records had no effect, and which of them must run alone. The others
+ * run again in the lists between. No record is judged by it.
+ */
+public final class RolledBackException extends Exception {
+  private static final long serialVersionUID = 1L;
+
+  private final transient Set<KinesisRecord<?>> alone;
+
+  /** Takes at least one record of the list, or the same list would be made again. */
+  public RolledBackException(Set<KinesisRecord<?>> alone) {
+    super("the list was rolled back", null, false, false);
+    this.alone = alone;
+  }
+
+  public boolean mustRunAlone(KinesisRecord<?> record) {
+    return alone.contains(record);
+  }
+}

@@ -9,7 +9,6 @@ import com.fasterxml.jackson.databind.deser.BeanDeserializerBuilder;
 import com.fasterxml.jackson.databind.deser.SettableBeanProperty;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -22,7 +21,6 @@ final class FieldNames {
   private static final int MOST_LISTED = 12;
 
   private final List<String> declared = new ArrayList<>();
-  private final Set<String> exact = new HashSet<>();
   private final Predicate<String> ignored;
 
   /** The property that a folded spelling stands for. Null where it could be either of two. */
@@ -105,7 +103,6 @@ final class FieldNames {
   }
 
   private void add(String spelling, String property) {
-    exact.add(spelling);
     propertyOf.put(spelling, property);
     String folded = fold(spelling);
     boolean taken = byFolded.containsKey(folded) && !property.equals(byFolded.get(folded));
@@ -122,7 +119,7 @@ final class FieldNames {
 
   /** Returns whether the type binds or deliberately ignores a field of exactly this name. */
   boolean knows(String name) {
-    return exact.contains(name) || ignored.test(name);
+    return propertyOf.containsKey(name) || ignored.test(name);
   }
 
   /** Returns the property that a known name binds to. */

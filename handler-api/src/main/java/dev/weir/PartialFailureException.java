@@ -8,7 +8,8 @@ import java.util.Map;
  *
  * <p>Each named record meets the failure policy with its own cause. The later records of its key in
  * the list run again after it, so that the newest effect stays last. <b>All other records are
- * acknowledged</b>, so their effects must be durable.
+ * acknowledged</b>, so their effects must be durable. A handler of {@code weir-jdbc} rolls them
+ * back and runs them again instead.
  */
 public final class PartialFailureException extends RuntimeException {
   private static final long serialVersionUID = 1L;

@@ -2,11 +2,11 @@ package dev.weir.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.KinesisRecord;
 import dev.weir.runtime.internal.records.Sha256;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,14 +27,15 @@ final class ClaimFormat {
     start = "v1#" + consumer;
   }
 
-  Claim claimOf(KinesisRecord<?> record, @Nullable String businessKey) {
+  /** Asks for the id only if there is no key, since an id costs a hash of the record. */
+  Claim claimOf(Supplier<String> id, @Nullable String businessKey) {
     // Keys with lone surrogates could differ and still have the same bytes.
     boolean hasKey =
         businessKey != null
             && !businessKey.isBlank()
             && new String(businessKey.getBytes(UTF_8), UTF_8).equals(businessKey);
     return new Claim(
-        hasKey ? Arrays.copyOf(sha256("#key#" + businessKey), KEY_BYTES) : ofId(record.id()));
+        hasKey ? Arrays.copyOf(sha256("#key#" + businessKey), KEY_BYTES) : ofId(id.get()));
   }
 
   /**
@@ -45,8 +46,8 @@ final class ClaimFormat {
     int digestAt = id.lastIndexOf('/') + 1;
     int positionAt = id.lastIndexOf('/', digestAt - 2) + 1;
     String position = id.substring(positionAt, digestAt - 1).replace('.', 'a');
-    String padding = position.length() % 2 == 0 ? "" : "0";
-    byte[] rest = HexFormat.of().parseHex(padding + position + id.substring(digestAt));
+    String padding = position.length() % 2 == 0 ? "" : "f";
+    byte[] rest = HexFormat.of().parseHex(position + padding + id.substring(digestAt));
     long shard = digestOfShard(id.substring(0, positionAt - 1));
     return ByteBuffer.allocate(Long.BYTES + rest.length).putLong(shard).put(rest).array();
   }

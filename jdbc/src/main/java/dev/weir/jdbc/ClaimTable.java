@@ -23,6 +23,7 @@ final class ClaimTable {
 
   private final String consumer;
   private final String insert;
+  private final String select;
   private final String delete;
   private final String insertNew;
   private final String prune;
@@ -36,6 +37,7 @@ final class ClaimTable {
             + claims.table
             + " (claim, consumer, version) SELECT unnest(?::bytea[]), ?, 1";
     insertNew = insert + " ON CONFLICT (claim) DO NOTHING RETURNING claim";
+    select = "SELECT claim FROM " + claims.table + " WHERE claim = ANY (?::bytea[])";
     delete = "DELETE FROM " + claims.table + " WHERE claim = ANY (?::bytea[])";
     String old = " consumer = ? AND claimed_at < now() - ? * interval '1 second'";
     // The condition is repeated because each partition of a table has the same addresses. IS TRUE
@@ -57,18 +59,15 @@ final class ClaimTable {
    * the first statement of its own.
    */
   Set<Claim> claim(Connection connection, Collection<Claim> claims) throws SQLException {
-    Set<Claim> wanted = new LinkedHashSet<>(claims); // Those of ids come sorted already.
+    Set<Claim> wanted = new LinkedHashSet<>(claims); // Those of ids come nearly sorted.
     Array array = connection.createArrayOf("bytea", inOrder(wanted));
     // Duplicates are rare, and ON CONFLICT makes each row half as dear again.
     if (wanted.size() > 1 && !lastHadDuplicates && claimAll(connection, array)) {
       return wanted;
     }
-    Set<Claim> granted = new HashSet<>();
-    try (PreparedStatement statement = prepare(connection, insertNew, array);
-        ResultSet rows = statement.executeQuery()) {
-      while (rows.next()) {
-        granted.add(new Claim(rows.getBytes(1)));
-      }
+    Set<Claim> granted;
+    try (PreparedStatement statement = prepare(connection, insertNew, array)) {
+      granted = claimsFrom(statement);
     }
     lastHadDuplicates = granted.size() < wanted.size();
     return granted;
@@ -94,6 +93,25 @@ final class ClaimTable {
     statement.setArray(1, claims);
     statement.setString(2, consumer);
     return statement;
+  }
+
+  /** Returns those that are committed. */
+  Set<Claim> find(Connection connection, Collection<Claim> claims) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(select)) {
+      statement.setQueryTimeout(CLAIM_SECONDS);
+      statement.setArray(1, connection.createArrayOf("bytea", inOrder(claims)));
+      return claimsFrom(statement);
+    }
+  }
+
+  private static Set<Claim> claimsFrom(PreparedStatement query) throws SQLException {
+    Set<Claim> claims = new HashSet<>();
+    try (ResultSet rows = query.executeQuery()) {
+      while (rows.next()) {
+        claims.add(new Claim(rows.getBytes(1)));
+      }
+    }
+    return claims;
   }
 
   int giveBack(Connection connection, Collection<Claim> claims) throws SQLException {

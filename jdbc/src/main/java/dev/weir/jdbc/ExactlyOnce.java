@@ -4,6 +4,7 @@ import dev.weir.HandlerOptions;
 import dev.weir.KinesisRecord;
 import dev.weir.OutageException;
 import dev.weir.PartialFailureException;
+import dev.weir.runtime.internal.records.Claimant;
 import dev.weir.runtime.internal.records.DeliveredRecord;
 import dev.weir.runtime.internal.records.RolledBackException;
 import java.sql.Connection;
@@ -54,7 +55,7 @@ final class ExactlyOnce<T> {
   void run(List<KinesisRecord<T>> records) throws Exception {
     List<Claim> wanted = new ArrayList<>(records.size());
     for (KinesisRecord<T> record : records) {
-      wanted.add(format.claimOf(record, businessKey.apply(record)));
+      wanted.add(format.claimOf(record::id, businessKey.apply(record)));
     }
     DeliveredRecord<?> first = own(records.get(0));
     try (Transaction transaction = ownStep(first, () -> Transaction.begin(claims))) {
@@ -97,30 +98,40 @@ final class ExactlyOnce<T> {
             "a PartialFailureException names a record that is not in the list");
       }
       // One error aborts a transaction, and a driver then fails every row. Alone, each is judged.
-      throw hasOthers ? new RolledBackException(named) : partial;
+      throw hasOthers ? new RolledBackException(named, partial.getCause()) : partial;
     }
   }
 
   /**
    * Returns the claims to give back.
    *
-   * @throws RolledBackException if a record was taken for a duplicate of one that was then skipped
+   * @throws RolledBackException for the records that were taken for duplicates of one that was then
+   *     skipped
    */
   private Set<Claim> claimsOfSkipped(List<KinesisRecord<T>> records, List<Claim> wanted)
       throws RolledBackException {
-    Map<Claim, KinesisRecord<T>> skipped = new HashMap<>();
-    Set<KinesisRecord<?>> withTwins = new HashSet<>();
+    Set<Claim> skipped = new HashSet<>();
+    Set<KinesisRecord<?>> twins = new HashSet<>();
     for (int i = 0; i < records.size(); i++) {
       if (own(records.get(i)).skipReason() != null) {
-        skipped.put(wanted.get(i), records.get(i));
-      } else if (skipped.containsKey(wanted.get(i))) {
-        withTwins.add(skipped.get(wanted.get(i)));
+        skipped.add(wanted.get(i));
+      } else if (skipped.contains(wanted.get(i))) {
+        twins.add(records.get(i));
       }
     }
-    if (!withTwins.isEmpty()) {
-      throw new RolledBackException(withTwins);
+    if (!twins.isEmpty()) {
+      throw new RolledBackException(twins, null);
     }
-    return skipped.keySet();
+    return skipped;
+  }
+
+  Set<Claimant> findClaimed(List<Claimant> records) throws SQLException {
+    Map<Claimant, Claim> asked = new HashMap<>();
+    records.forEach(each -> asked.put(each, format.claimOf(each::id, each.businessKey())));
+    try (Transaction transaction = Transaction.begin(claims)) {
+      asked.values().retainAll(table.find(transaction.connection, asked.values()));
+    }
+    return asked.keySet();
   }
 
   private interface Step<R> {

@@ -201,7 +201,10 @@ class ExactlyOnceIT {
     options.attempts(1);
     failInPart(Map.of("A2", new PoisonRecordException("no"), "D1", new OutageException("later")));
 
-    assertThat(statuses(event("A1 B1 A2 C1 B2 D1").sendTo(handler(true))))
+    TestResult result = event("A1 B1 A2 C1 B2 D1").sendTo(handler(true));
+
+    assertThat(result.log().get(0)).contains("for a list of 6, which is split up");
+    assertThat(statuses(result))
         .containsExactly(HANDLED, HANDLED, DEAD_LETTERED, HANDLED, HANDLED, FAILED);
     assertThat(calls).containsExactly("A1 B1 A2 C1 B2 D1", "A1 B1", "A2", "C1 B2", "D1");
     assertThat(database.effects()).containsExactly("A1", "B1", "C1", "B2");
@@ -249,6 +252,17 @@ class ExactlyOnceIT {
     assertThat(event("B1 C1").sendTo(handler(true)).outcomes().get(0).error())
         .hasMessageContaining("not in the list");
     assertThat(database.effects()).containsExactly("A1");
+  }
+
+  @Test
+  void skippedRecordsThatShareABusinessKeyCostOneRollback() throws Exception {
+    businessKeys = true;
+
+    TestResult result = event("A1- A2 B1- A3 C1- D1 A4").sendTo(handler(true));
+
+    assertThat(calls).containsExactly("A1- A2 A3 A4", "A1- A2", "B1-", "A3", "C1-", "D1", "A4");
+    assertThat(database.effects()).containsExactly("A2", "A3", "D1", "A4");
+    assertThat(result.log()).noneMatch(line -> line.contains("ERROR"));
   }
 
   @Test

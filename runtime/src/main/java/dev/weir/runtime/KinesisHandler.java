@@ -151,8 +151,8 @@ public abstract class KinesisHandler<T> implements RequestStreamHandler {
     }
 
     @Override
-    public boolean claimsRecords() {
-      return KinesisHandler.this instanceof ClaimsRecords;
+    public @Nullable ClaimsRecords ownClaims() {
+      return KinesisHandler.this instanceof ClaimsRecords claims ? claims : null;
     }
 
     @Override

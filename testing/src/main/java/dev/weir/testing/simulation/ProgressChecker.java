@@ -148,9 +148,9 @@ final class ProgressChecker {
     return delivery.start - Policy.LONGEST_WAIT < distrustsPoisonSince;
   }
 
-  /** Above concurrency 1, later records can claim the last letters that a fresh JVM may send. */
+  /** Later records that ran beside it, or in its list, can take a fresh JVM's last letters. */
   private static long poisonBehind(Delivery delivery) {
-    return delivery.options.concurrency() == 1
+    return delivery.options.concurrency() == 1 && delivery.listSize == 1
         ? 0
         : delivery.messages(delivery.acknowledged, delivery.batch.size()).stream()
             .flatMap(message -> message.parts.stream())

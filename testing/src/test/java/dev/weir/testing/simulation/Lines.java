@@ -106,7 +106,8 @@ final class Lines implements Decoder<String> {
                     record -> BAD.contains(record.payload()) || record.payload().endsWith("7.0"))
                 .collect(Collectors.toSet());
         if (!named.isEmpty()) {
-          throw new RolledBackException(named);
+          throw new RolledBackException(
+              named, named.size() > 1 ? new IllegalStateException() : null);
         }
       }
       records.forEach(Lines::check);

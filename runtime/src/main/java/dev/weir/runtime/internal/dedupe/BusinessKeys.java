@@ -34,6 +34,10 @@ final class BusinessKeys<T> {
     return handler.hasBusinessKeys && !hangs;
   }
 
+  boolean hangs() {
+    return hangs;
+  }
+
   /** Returns a step that finds the keys that it can, and then runs the action inside the job. */
   Step findAll(List<Lookup> lookups, long now, long limitAt, Runnable then) {
     return new FindAll(

@@ -3,6 +3,7 @@ package dev.weir.runtime.internal.dedupe;
 import dev.weir.HandlerOptions;
 import dev.weir.IdempotencyStore;
 import dev.weir.runtime.internal.platform.Invocation;
+import dev.weir.runtime.internal.records.ClaimsRecords;
 import dev.weir.runtime.internal.schedule.Handler;
 import dev.weir.runtime.internal.schedule.Lane;
 import dev.weir.runtime.internal.schedule.Stage;
@@ -32,7 +33,8 @@ public interface Dedupe extends Stage {
     if (idempotency != null) {
       return Duplicates.create(handler, idempotency, invocation, source, marksLetters);
     }
-    return handler.claimsRecords() ? OwnClaims.create() : OFF;
+    ClaimsRecords claims = handler.ownClaims();
+    return claims == null ? OFF : OwnClaims.create(claims, handler, invocation);
   }
 
   /** Returns whether the next delivery of these records will skip one that this one settled. */

@@ -2,6 +2,7 @@ package dev.weir.runtime.internal.records;
 
 import dev.weir.KinesisRecord;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says that a list of several records had no effect, and which of them must run alone. The others
@@ -12,9 +13,14 @@ public final class RolledBackException extends Exception {
 
   private final transient Set<KinesisRecord<?>> alone;
 
-  /** Takes at least one record of the list, or the same list would be made again. */
-  public RolledBackException(Set<KinesisRecord<?>> alone) {
-    super("the list was rolled back", null, false, false);
+  /**
+   * Creates the exception.
+   *
+   * @param alone at least one record of the list, or the same list would be made again
+   * @param cause what to log, or null if nothing failed
+   */
+  public RolledBackException(Set<KinesisRecord<?>> alone, @Nullable Throwable cause) {
+    super("the list was rolled back", cause, false, false);
     this.alone = alone;
   }
 

@@ -38,7 +38,7 @@ final class Call extends Step {
     }
 
     /** Learns that a list had no effect, and the indexes of the records that must run alone. */
-    default void rolledBack(IntPredicate alone, long took) {
+    default void rolledBack(IntPredicate alone, @Nullable Throwable cause, long took) {
       throw new IllegalStateException("only a list can be run again in parts");
     }
 
@@ -108,7 +108,7 @@ final class Call extends Step {
     } else if (!decoding && error instanceof PartialFailureException partial) {
       failedInPart(told, partial.causes(), took);
     } else if (!decoding && error instanceof RolledBackException list) {
-      told.rolledBack(index -> list.mustRunAlone(delivered[index]), took);
+      told.rolledBack(index -> list.mustRunAlone(delivered[index]), list.getCause(), took);
     } else {
       told.failed(Failure.thrown(error, decoding), decoding ? decoded : -1, took);
     }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /** Takes the result of one call of the handler to the ledger or to the {@link Failures}. */
 final class ListCall implements Call.Owner {
@@ -117,9 +118,22 @@ final class ListCall implements Call.Owner {
   }
 
   @Override
-  public void rolledBack(IntPredicate alone, long took) {
+  public void rolledBack(IntPredicate alone, @Nullable Throwable cause, long took) {
     parts.timeInCalls += took;
     called.subList(1, called.size()).forEach(parts.stage::turnEnded);
+    if (cause == null) {
+      runAgainAround(alone);
+      return;
+    }
+    failures.classify(
+        Failure.thrown(cause, false),
+        described -> {
+          lists.logSplit(called, described);
+          runAgainAround(alone);
+        });
+  }
+
+  private void runAgainAround(IntPredicate alone) {
     lists.cutAround(called, alone);
     parts.waiting.resume(called.get(0));
   }

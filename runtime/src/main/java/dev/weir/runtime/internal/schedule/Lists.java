@@ -118,6 +118,18 @@ final class Lists {
       return;
     }
     long last = called.get(called.size() - 1).index;
+    logSplit(called, failure);
+    if (failure.origin() == Failure.Origin.HANG) {
+      // Each half that hung would cost the limit again, which no invocation has time for.
+      aloneUntil = last;
+    } else {
+      ends.push(last);
+      ends.push(called.get(called.size() / 2 - 1).index);
+    }
+  }
+
+  /** Logs why a list is split up, unless it is itself a part of one. */
+  void logSplit(List<Entry> called, Failure failure) {
     if (ends.isEmpty()) {
       new FailureLine(
               parts.invocation,
@@ -125,13 +137,6 @@ final class Lists {
           .with("recordId", called.get(0).record.id())
           .causedBy(failure.causes())
           .log();
-    }
-    if (failure.origin() == Failure.Origin.HANG) {
-      // Each half that hung would cost the limit again, which no invocation has time for.
-      aloneUntil = last;
-    } else {
-      ends.push(last);
-      ends.push(called.get(called.size() / 2 - 1).index);
     }
   }
 }

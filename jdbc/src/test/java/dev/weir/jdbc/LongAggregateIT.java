@@ -6,7 +6,6 @@ import com.amazonaws.services.lambda.runtime.RequestStreamHandler;
 import dev.weir.HandlerOptions;
 import dev.weir.KinesisRecord;
 import dev.weir.OutageException;
-import dev.weir.PoisonRecordException;
 import dev.weir.testing.Payloads;
 import dev.weir.testing.TestEvent;
 import dev.weir.testing.TestResult;
@@ -15,9 +14,13 @@ import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.BeforeEach;
@@ -47,7 +50,7 @@ class LongAggregateIT {
   private Claims claims = database.claims;
   private boolean businessKeys;
   private volatile int failsFrom = DONE;
-  private volatile String keyless = "";
+  private volatile Consumer<String> beforeKey = payload -> {};
 
   @BeforeEach
   void countAttemptsToClaim() throws SQLException {
@@ -75,9 +78,7 @@ class LongAggregateIT {
   }
 
   private String keyOf(KinesisRecord<String> record) {
-    if (record.payload().equals(keyless)) {
-      throw new PoisonRecordException("no key");
-    }
+    beforeKey.accept(record.payload());
     return businessKeys ? record.payload() : null;
   }
 
@@ -135,16 +136,62 @@ class LongAggregateIT {
   }
 
   @Test
-  void aMemberWithoutAKeyFailsAlone() throws Exception {
+  void membersWhoseKeysThrowFailAlone() throws Exception {
     businessKeys = true;
-    keyless = "1150";
+    options.poison(IllegalStateException.class);
+    beforeKey =
+        payload -> {
+          if (payload.matches("10[1-5]")) {
+            throw new IllegalStateException("no key");
+          }
+        };
     deliverUntilTheOutage();
 
-    TestResult result = event.sendTo(handler(false));
+    assertThat(event.sendTo(handler(false)).deadLetters()).hasSize(5);
 
-    assertThat(result.deadLetters()).hasSize(1);
-    assertThat(tries()).isEqualTo(MEMBERS - DONE);
-    assertThat(database.effects()).hasSize(MEMBERS - 1).doesNotContain("1150");
+    assertThat(tries()).isEqualTo(MEMBERS - DONE + 1);
+    assertThat(database.effects()).hasSize(MEMBERS - 5).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aKeyThatHangsIsChargedToItsMember() throws Exception {
+    businessKeys = true;
+    deliverUntilTheOutage();
+    CountDownLatch never = new CountDownLatch(Integer.MAX_VALUE);
+    beforeKey = payload -> passOrAwait(!payload.equals("1101"), never);
+
+    TestResult result = event.sendTo(handler(false), Duration.ofSeconds(10));
+
+    assertThat(tries()).as("one duplicate, and the member before it").isEqualTo(2);
+    assertThat(String.join("", result.log())).contains("did not return within its limit");
+  }
+
+  @Test
+  void aLaterAggregateDoesNotTakeThePlaceOfTheFirst() throws Exception {
+    deliverUntilTheOutage();
+    event.aggregate("other", Collections.nCopies(3, Map.entry("other", Payloads.text("-1"))));
+    event.sendTo(handler(true));
+    database.execute("ALTER SEQUENCE tries RESTART");
+    // The first aggregate's calls wait until the later one has had a duplicate and its next call.
+    CountDownLatch later = new CountDownLatch(2);
+    beforeKey = payload -> passOrAwait(payload.equals("-1"), later);
+    options.concurrency(32);
+
+    assertThat(event.sendTo(handler(false)).reported()).isEmpty();
+
+    assertThat(tries()).isLessThanOrEqualTo(20 + 3);
+  }
+
+  private static void passOrAwait(boolean passes, CountDownLatch latch) {
+    try {
+      if (passes) {
+        latch.countDown();
+      } else {
+        latch.await();
+      }
+    } catch (InterruptedException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.weir.runtime.internal.dedupe;
 
 import dev.weir.KinesisRecord;
 import dev.weir.PoisonRecordException;
+import dev.weir.runtime.internal.platform.Deadline;
 import dev.weir.runtime.internal.platform.Invocation;
 import dev.weir.runtime.internal.platform.Step;
 import dev.weir.runtime.internal.schedule.Handler;
@@ -29,17 +30,22 @@ final class BusinessKeys<T> {
     this.invocation = invocation;
   }
 
+  /**
+   * Returns how long keys may be sought ahead. If one hangs, a whole call must still fit behind, or
+   * its record is never charged with that and its aggregate passes for too long.
+   */
+  static long limitAhead(Deadline deadline) {
+    return Math.min(deadline.quickLimit / 2, Math.min(deadline.callLimit, Deadline.REQUEST_LIMIT));
+  }
+
   /** Returns whether {@link #findAll} is worth a step. */
   boolean findsAhead() {
     return handler.hasBusinessKeys && !hangs;
   }
 
-  boolean hangs() {
-    return hangs;
-  }
-
   /** Returns a step that finds the keys that it can, and then runs the action inside the job. */
-  Step findAll(List<Lookup> lookups, long now, long limitAt, Runnable then) {
+  Step findAll(List<Lookup> lookups, long now, Runnable then) {
+    long limitAt = now + limitAhead(invocation.deadline);
     return new FindAll(
         lookups.stream().filter(l -> l.lacksBusinessKey).toList(), now, limitAt, then);
   }

@@ -59,8 +59,8 @@ final class MarkerReader {
       return null;
     }
     busy = true;
-    long limitAt = now + Math.min(invocation.deadline.callLimit, Deadline.REQUEST_LIMIT);
     if (!unread.isEmpty()) {
+      long limitAt = now + Math.min(invocation.deadline.callLimit, Deadline.REQUEST_LIMIT);
       Step read = new Read(unread, now, limitAt);
       unread = new ArrayList<>();
       return read;
@@ -70,7 +70,6 @@ final class MarkerReader {
     return businessKeys.findAll(
         lookups,
         now,
-        limitAt,
         () -> {
           unread.addAll(lookups);
           busy = false;

@@ -264,13 +264,13 @@ class IdempotencyTest {
   }
 
   @Test
-  void aKeyFunctionThatHangsIsChargedToItsRecord() {
+  void aKeyFunctionThatHangsIsChargedToItsRecordThoughTwoCallsWouldNotFit() {
     CompletableFuture<String> never = new CompletableFuture<>();
-    Orders handler = new Orders(store.options().attempts(1).callTimeout(Duration.ofSeconds(1)));
+    Orders handler = new Orders(store.options().attempts(1).callTimeout(Duration.ofSeconds(3)));
     handler.keyOf = name -> name.equals("B1") ? never.join() : name;
     Event event = event("A1 B1");
 
-    Tool result = event.sendTo(handler);
+    Tool result = event.sendTo(handler, Duration.ofSeconds(6));
     never.complete("");
 
     assertThat(result.outcomes())

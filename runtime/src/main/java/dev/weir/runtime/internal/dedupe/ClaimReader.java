@@ -1,0 +1,146 @@
+package dev.weir.runtime.internal.dedupe;
+
+import dev.weir.DeadLetter;
+import dev.weir.runtime.internal.platform.Deadline;
+import dev.weir.runtime.internal.platform.Invocation;
+import dev.weir.runtime.internal.platform.Step;
+import dev.weir.runtime.internal.records.Claimant;
+import dev.weir.runtime.internal.records.ClaimsRecords;
+import dev.weir.runtime.internal.records.StreamRecord;
+import dev.weir.runtime.internal.schedule.Entry;
+import dev.weir.runtime.internal.schedule.Handler;
+import dev.weir.runtime.internal.schedule.Request;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds out which records are claimed: first their business keys, and then one request. It only
+ * saves calls, so whatever goes wrong is left for a record's own call to meet and report.
+ */
+final class ClaimReader {
+  private final ClaimsRecords claims;
+  private final Handler<?> handler;
+  private final Invocation invocation;
+  private final Set<Entry> claimed = new HashSet<>();
+
+  private boolean works;
+  private boolean busy;
+  private @Nullable LongFunction<Step> due;
+
+  ClaimReader(ClaimsRecords claims, Handler<?> handler, Invocation invocation) {
+    this.claims = claims;
+    this.handler = handler;
+    this.invocation = invocation;
+    // The simulator's checkers take only a call as proof that a record was handled.
+    works = invocation.simulator == null;
+  }
+
+  /** Returns false once a step has hung or failed, since the next would cost as much. */
+  boolean works() {
+    return works;
+  }
+
+  boolean isBusy() {
+    return busy;
+  }
+
+  boolean isClaimed(Entry entry) {
+    return claimed.contains(entry);
+  }
+
+  void forget(Entry entry) {
+    claimed.remove(entry);
+  }
+
+  void start(List<Entry> entries) {
+    busy = true;
+    due = now -> new FindKeys(entries, now);
+  }
+
+  @Nullable Step next(long now) {
+    if (due == null || now >= invocation.deadline.stopAt) {
+      return null;
+    }
+    Step step = due.apply(now);
+    due = null;
+    return step;
+  }
+
+  private final class FindKeys extends Step {
+    private final List<Entry> entries;
+    private final List<@Nullable Object> payloads = new ArrayList<>();
+    private final Map<Entry, Claimant> found = new ConcurrentHashMap<>();
+
+    FindKeys(List<Entry> entries, long now) {
+      super(now, now + BusinessKeys.limitAhead(invocation.deadline));
+      this.entries = entries;
+      entries.forEach(entry -> payloads.add(entry.payload()));
+    }
+
+    @Override
+    protected void work() {
+      for (int i = 0; i < entries.size() && !isAbandoned(); i++) {
+        StreamRecord record = entries.get(i).record;
+        try {
+          found.put(
+              entries.get(i), new Claimant(record.id(), keyOf(handler, record, payloads.get(i))));
+        } catch (Exception | StackOverflowError | LinkageError | AssertionError e) {
+          // The record fails in its own call.
+        }
+      }
+    }
+
+    private <T> @Nullable String keyOf(
+        Handler<T> typed, StreamRecord record, @Nullable Object payload) throws Exception {
+      return typed.businessKey(typed.decode(record, payload, invocation.context));
+    }
+
+    @Override
+    protected void finished(long now) {
+      Map<Entry, Claimant> asked = Map.copyOf(found);
+      due = later -> new Read(asked, later);
+    }
+
+    @Override
+    protected void abandoned(long now) {
+      works = false;
+      finished(now);
+    }
+  }
+
+  private final class Read extends Request {
+    private final Map<Entry, Claimant> asked;
+    private Set<Claimant> answer = Set.of();
+
+    Read(Map<Entry, Claimant> asked, long now) {
+      super(now, now + Math.min(invocation.deadline.quickLimit, Deadline.REQUEST_LIMIT));
+      this.asked = asked;
+    }
+
+    @Override
+    protected void ask(Duration timeout) throws Exception {
+      answer = claims.findClaimed(List.copyOf(asked.values()));
+    }
+
+    @Override
+    protected void answered(long now) {
+      busy = false;
+      asked.keySet().stream()
+          .filter(entry -> answer.contains(asked.get(entry)))
+          .forEach(claimed::add);
+    }
+
+    @Override
+    protected void failed(List<DeadLetter.Cause> causes) {
+      busy = false;
+      works = false;
+    }
+  }
+}

@@ -82,31 +82,7 @@ class ExactlyOnceIT {
   }
 
   private RequestStreamHandler handler(boolean bulk) {
-    if (bulk) {
-      return new JdbcBulkHandler<String>(claims, options.build()) {
-        @Override
-        protected void handleAll(List<KinesisRecord<String>> records, Connection connection)
-            throws Exception {
-          write(records, connection);
-        }
-
-        @Override
-        protected String idempotencyKey(KinesisRecord<String> record) {
-          return keyOf(record);
-        }
-      };
-    }
-    return new JdbcHandler<String>(claims, options.build()) {
-      @Override
-      protected void handle(KinesisRecord<String> record, Connection connection) throws Exception {
-        write(List.of(record), connection);
-      }
-
-      @Override
-      protected String idempotencyKey(KinesisRecord<String> record) {
-        return keyOf(record);
-      }
-    };
+    return Handlers.of(bulk, claims, options.build(), this::keyOf, this::write);
   }
 
   private static TestEvent event(String names) {

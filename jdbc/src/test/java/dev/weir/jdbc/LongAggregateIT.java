@@ -83,32 +83,7 @@ class LongAggregateIT {
   }
 
   private RequestStreamHandler handler(boolean bulk) {
-    if (bulk) {
-      return new JdbcBulkHandler<String>(claims, options.build()) {
-        @Override
-        protected void handleAll(List<KinesisRecord<String>> records, Connection connection)
-            throws SQLException {
-          write(records, connection);
-        }
-
-        @Override
-        protected String idempotencyKey(KinesisRecord<String> record) {
-          return keyOf(record);
-        }
-      };
-    }
-    return new JdbcHandler<String>(claims, options.build()) {
-      @Override
-      protected void handle(KinesisRecord<String> record, Connection connection)
-          throws SQLException {
-        write(List.of(record), connection);
-      }
-
-      @Override
-      protected String idempotencyKey(KinesisRecord<String> record) {
-        return keyOf(record);
-      }
-    };
+    return Handlers.of(bulk, claims, options.build(), this::keyOf, this::write);
   }
 
   private void deliverUntilTheOutage() throws SQLException {

@@ -1,8 +1,8 @@
 package dev.weir.jdbc;
 
-import com.amazonaws.services.lambda.runtime.RequestStreamHandler;
 import dev.weir.HandlerOptions;
 import dev.weir.KinesisRecord;
+import dev.weir.runtime.KinesisHandler;
 import java.sql.Connection;
 import java.util.List;
 import java.util.function.Function;
@@ -11,7 +11,7 @@ import java.util.function.Function;
 final class Handlers {
   private Handlers() {}
 
-  static RequestStreamHandler of(
+  static KinesisHandler<String> of(
       boolean bulk,
       Claims claims,
       HandlerOptions options,

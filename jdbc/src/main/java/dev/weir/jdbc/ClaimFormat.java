@@ -2,6 +2,7 @@ package dev.weir.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.runtime.internal.records.BusinessKey;
 import dev.weir.runtime.internal.records.Sha256;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -29,13 +30,9 @@ final class ClaimFormat {
 
   /** Asks for the id only if there is no key, since an id costs a hash of the record. */
   Claim claimOf(Supplier<String> id, @Nullable String businessKey) {
-    // Keys with lone surrogates could differ and still have the same bytes.
-    boolean hasKey =
-        businessKey != null
-            && !businessKey.isBlank()
-            && new String(businessKey.getBytes(UTF_8), UTF_8).equals(businessKey);
+    String key = BusinessKey.usable(businessKey);
     return new Claim(
-        hasKey ? Arrays.copyOf(sha256("#key#" + businessKey), KEY_BYTES) : ofId(id.get()));
+        key == null ? ofId(id.get()) : Arrays.copyOf(sha256("#key#" + key), KEY_BYTES));
   }
 
   /**

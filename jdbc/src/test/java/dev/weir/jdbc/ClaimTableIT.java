@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.amazonaws.services.lambda.runtime.RequestStreamHandler;
-import dev.weir.KinesisRecord;
+import dev.weir.HandlerOptions;
 import dev.weir.RecordOutcome;
 import dev.weir.testing.TestEvent;
 import java.io.IOException;
@@ -15,7 +15,6 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
@@ -32,23 +31,19 @@ class ClaimTableIT {
 
   /** Returns a handler for which the payload "key K" has the business key K. */
   private RequestStreamHandler handler() {
-    return new JdbcBulkHandler<String>(claims) {
-      @Override
-      protected void handleAll(List<KinesisRecord<String>> records, Connection connection)
-          throws SQLException {
-        try (Statement insert = connection.createStatement()) {
-          insert.execute(
-              "INSERT INTO effects (name) SELECT 'x' FROM generate_series(1, "
-                  + records.size()
-                  + ")");
-        }
-      }
-
-      @Override
-      protected String idempotencyKey(KinesisRecord<String> record) {
-        return record.payload().startsWith("key ") ? record.payload().substring(4) : null;
-      }
-    };
+    return Handlers.of(
+        true,
+        claims,
+        HandlerOptions.defaults(),
+        record -> record.payload().startsWith("key ") ? record.payload().substring(4) : null,
+        (records, connection) -> {
+          try (Statement insert = connection.createStatement()) {
+            insert.execute(
+                "INSERT INTO effects (name) SELECT 'x' FROM generate_series(1, "
+                    + records.size()
+                    + ")");
+          }
+        });
   }
 
   private List<RecordOutcome.Status> send(TestEvent event) {

@@ -47,10 +47,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Records are named like "A1": the letter is the partition key, and the digit the business key. */
 @Timeout(60)
 class ExactlyOnceIT {
-  private interface Script {
-    void run(List<KinesisRecord<String>> records, Connection connection) throws Exception;
-  }
-
   @RegisterExtension private static final Database database = new Database();
 
   private final HandlerOptions.Builder options = HandlerOptions.builder();
@@ -59,7 +55,7 @@ class ExactlyOnceIT {
   private boolean businessKeys;
 
   /** Runs after the records are written. */
-  private volatile Script then = (records, connection) -> {};
+  private volatile ExactlyOnce.Work<String> then = (records, connection) -> {};
 
   private void write(List<KinesisRecord<String>> records, Connection connection) throws Exception {
     calls.add(records.stream().map(KinesisRecord::payload).collect(Collectors.joining(" ")));
@@ -342,8 +338,8 @@ class ExactlyOnceIT {
   @Test
   void aHandlerCannotEndTheTransaction() throws Exception {
     options.attempts(1);
-    for (Script script :
-        List.<Script>of(
+    for (ExactlyOnce.Work<String> script :
+        List.<ExactlyOnce.Work<String>>of(
             (records, connection) -> connection.commit(),
             (records, connection) -> connection.rollback(),
             (records, connection) -> connection.setAutoCommit(true))) {

@@ -1,17 +1,12 @@
 package dev.weir.runtime.internal.dedupe;
 
 import dev.weir.KinesisRecord;
-import dev.weir.PoisonRecordException;
-import dev.weir.runtime.internal.platform.Deadline;
 import dev.weir.runtime.internal.platform.Invocation;
 import dev.weir.runtime.internal.platform.Step;
 import dev.weir.runtime.internal.schedule.Handler;
 import dev.weir.runtime.internal.schedule.Turn;
 import dev.weir.runtime.internal.schedule.UserCode;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,14 +25,6 @@ final class BusinessKeys<T> {
     this.invocation = invocation;
   }
 
-  /**
-   * Returns how long keys may be sought ahead. If one hangs, a whole call must still fit behind, or
-   * its record is never charged with that and its aggregate passes for too long.
-   */
-  static long limitAhead(Deadline deadline) {
-    return Math.min(deadline.quickLimit / 2, Math.min(deadline.callLimit, Deadline.REQUEST_LIMIT));
-  }
-
   /** Returns whether {@link #findAll} is worth a step. */
   boolean findsAhead() {
     return handler.hasBusinessKeys && !hangs;
@@ -45,9 +32,7 @@ final class BusinessKeys<T> {
 
   /** Returns a step that finds the keys that it can, and then runs the action inside the job. */
   Step findAll(List<Lookup> lookups, long now, Runnable then) {
-    long limitAt = now + limitAhead(invocation.deadline);
-    return new FindAll(
-        lookups.stream().filter(l -> l.lacksBusinessKey).toList(), now, limitAt, then);
+    return new FindAll(lookups.stream().filter(l -> l.lacksBusinessKey).toList(), now, then);
   }
 
   /**
@@ -83,39 +68,24 @@ final class BusinessKeys<T> {
     }
   }
 
-  private final class FindAll extends Step {
+  private final class FindAll extends KeySearch<T> {
     private final List<Lookup> lookups;
-    private final List<@Nullable Object> payloads = new ArrayList<>();
-    private final Map<Lookup, @Nullable String> keys = new HashMap<>();
     private final Runnable then;
 
-    FindAll(List<Lookup> lookups, long now, long limitAt, Runnable then) {
-      super(now, limitAt);
+    FindAll(List<Lookup> lookups, long now, Runnable then) {
+      super(
+          handler, invocation, lookups.stream().map(l -> l.entry).toList(), FAILURES_PER_STEP, now);
       this.lookups = lookups;
       this.then = then;
-      lookups.forEach(lookup -> payloads.add(lookup.entry.payload()));
-    }
-
-    @Override
-    protected void work() {
-      int failures = 0;
-      for (int i = 0; i < lookups.size() && failures < FAILURES_PER_STEP && !isAbandoned(); i++) {
-        Lookup lookup = lookups.get(i);
-        try {
-          keys.put(
-              lookup,
-              handler.businessKey(
-                  handler.decode(lookup.entry.record, payloads.get(i), invocation.context)));
-        } catch (Exception | StackOverflowError | LinkageError | AssertionError e) {
-          // The record asks again when its turn comes, and fails then.
-          failures += e instanceof PoisonRecordException ? 0 : 1;
-        }
-      }
     }
 
     @Override
     protected void finished(long now) {
-      keys.forEach(BusinessKeys::found);
+      for (Lookup lookup : lookups) {
+        if (found.containsKey(lookup.entry)) {
+          found(lookup, found.get(lookup.entry).orElse(null));
+        }
+      }
       then.run();
     }
 

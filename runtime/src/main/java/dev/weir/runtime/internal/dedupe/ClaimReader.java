@@ -6,17 +6,16 @@ import dev.weir.runtime.internal.platform.Invocation;
 import dev.weir.runtime.internal.platform.Step;
 import dev.weir.runtime.internal.records.Claimant;
 import dev.weir.runtime.internal.records.ClaimsRecords;
-import dev.weir.runtime.internal.records.StreamRecord;
 import dev.weir.runtime.internal.schedule.Entry;
 import dev.weir.runtime.internal.schedule.Handler;
 import dev.weir.runtime.internal.schedule.Request;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +60,7 @@ final class ClaimReader {
 
   void start(List<Entry> entries) {
     busy = true;
-    due = now -> new FindKeys(entries, now);
+    due = now -> new FindKeys<>(handler, entries, now);
   }
 
   @Nullable Step next(long now) {
@@ -73,39 +72,16 @@ final class ClaimReader {
     return step;
   }
 
-  private final class FindKeys extends Step {
-    private final List<Entry> entries;
-    private final List<@Nullable Object> payloads = new ArrayList<>();
-    private final Map<Entry, Claimant> found = new ConcurrentHashMap<>();
-
-    FindKeys(List<Entry> entries, long now) {
-      super(now, now + BusinessKeys.limitAhead(invocation.deadline));
-      this.entries = entries;
-      entries.forEach(entry -> payloads.add(entry.payload()));
-    }
-
-    @Override
-    protected void work() {
-      for (int i = 0; i < entries.size() && !isAbandoned(); i++) {
-        StreamRecord record = entries.get(i).record;
-        try {
-          found.put(
-              entries.get(i), new Claimant(record.id(), keyOf(handler, record, payloads.get(i))));
-        } catch (Exception | StackOverflowError | LinkageError | AssertionError e) {
-          // The record fails in its own call.
-        }
-      }
-    }
-
-    private <T> @Nullable String keyOf(
-        Handler<T> typed, StreamRecord record, @Nullable Object payload) throws Exception {
-      return typed.businessKey(typed.decode(record, payload, invocation.context));
+  private final class FindKeys<T> extends KeySearch<T> {
+    /** The same members throw in every delivery, so they must not end the search. */
+    FindKeys(Handler<T> typed, List<Entry> entries, long now) {
+      super(typed, invocation, entries, Integer.MAX_VALUE, now);
     }
 
     @Override
     protected void finished(long now) {
-      Map<Entry, Claimant> asked = Map.copyOf(found);
-      due = later -> new Read(asked, later);
+      Map<Entry, Optional<String>> keys = Map.copyOf(found);
+      due = later -> new Read(keys, later);
     }
 
     @Override
@@ -116,25 +92,25 @@ final class ClaimReader {
   }
 
   private final class Read extends Request {
-    private final Map<Entry, Claimant> asked;
-    private Set<Claimant> answer = Set.of();
+    private final Map<Entry, Optional<String>> keys;
+    private final Map<Entry, Claimant> asked = new HashMap<>();
 
-    Read(Map<Entry, Claimant> asked, long now) {
+    Read(Map<Entry, Optional<String>> keys, long now) {
       super(now, now + Math.min(invocation.deadline.quickLimit, Deadline.REQUEST_LIMIT));
-      this.asked = asked;
+      this.keys = keys;
     }
 
     @Override
     protected void ask(Duration timeout) throws Exception {
-      answer = claims.findClaimed(List.copyOf(asked.values()));
+      keys.forEach(
+          (entry, key) -> asked.put(entry, new Claimant(entry.record.id(), key.orElse(null))));
+      asked.values().retainAll(claims.findClaimed(List.copyOf(asked.values())));
     }
 
     @Override
     protected void answered(long now) {
       busy = false;
-      asked.keySet().stream()
-          .filter(entry -> answer.contains(asked.get(entry)))
-          .forEach(claimed::add);
+      claimed.addAll(asked.keySet());
     }
 
     @Override

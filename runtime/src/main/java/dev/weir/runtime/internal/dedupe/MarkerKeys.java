@@ -2,6 +2,7 @@ package dev.weir.runtime.internal.dedupe;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.runtime.internal.records.BusinessKey;
 import dev.weir.runtime.internal.records.Sha256;
 import dev.weir.runtime.internal.records.StreamRecord;
 import java.util.HexFormat;
@@ -16,13 +17,9 @@ import org.jspecify.annotations.Nullable;
  */
 record MarkerKeys(String byId, @Nullable String byBusinessKey) {
   static MarkerKeys of(String consumer, StreamRecord record, @Nullable String businessKey) {
-    // Keys with lone surrogates could differ and still have the same bytes.
-    if (businessKey == null
-        || businessKey.isBlank()
-        || !UTF_8.newEncoder().canEncode(businessKey)) {
-      return new MarkerKeys(key(consumer, "record", record.id()), null);
-    }
-    return new MarkerKeys(key(consumer, "record", record.id()), key(consumer, "key", businessKey));
+    String usable = BusinessKey.usable(businessKey);
+    return new MarkerKeys(
+        key(consumer, "record", record.id()), usable == null ? null : key(consumer, "key", usable));
   }
 
   /** Returns the key that a successful call is marked under. */

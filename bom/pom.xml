@@ -6,7 +6,7 @@
   <!-- It has no parent, because whoever imports it would get the parent's versions too. -->
   <groupId>dev.weir</groupId>
   <artifactId>weir-bom</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <name>Weir BOM</name>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.weir</groupId>
     <artifactId>weir-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>weir-runtime</artifactId>

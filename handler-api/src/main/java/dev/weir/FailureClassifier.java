@@ -52,11 +52,14 @@ public interface FailureClassifier {
      * treats poison as an outage, for at most 30 minutes.
      */
     POISON,
-    /** Something else is down. The shard waits, and Weir never dead-letters the record for it. */
+    /**
+     * Something else is down. The record waits, and gets no dead letter unless {@link
+     * HandlerOptions.Builder#maxParkedAge} is set.
+     */
     OUTAGE,
     /**
-     * Either is possible. The shard waits for a time, and then the record is dead-lettered; see
-     * {@link HandlerOptions.Builder#poisonAfter}.
+     * Either is possible. The record waits for a time, and is then dead-lettered; see {@link
+     * HandlerOptions.Builder#poisonAfter}.
      *
      * <p>Weir waits less for a <i>suspect</i>, an unknown failure that is usually the record's
      * fault. That is not a kind that a classifier returns: Weir looks for it once the classifier

@@ -26,6 +26,7 @@ public final class HandlerOptions {
   private final @Nullable ParkingStore parking;
   private final @Nullable ParkingMode parkingMode;
   private final Duration giveUpAfter;
+  private final @Nullable Duration maxParkedAge;
   private final int maxParkedKeys;
   private final int maxParkedRecords;
   private final boolean metrics;
@@ -64,6 +65,7 @@ public final class HandlerOptions {
     parking = builder.parking;
     parkingMode = builder.parkingMode;
     giveUpAfter = builder.giveUpAfter;
+    maxParkedAge = builder.maxParkedAge;
     maxParkedKeys = builder.maxParkedKeys;
     maxParkedRecords = builder.maxParkedRecords;
     metrics = builder.metrics;
@@ -169,6 +171,11 @@ public final class HandlerOptions {
     return giveUpAfter;
   }
 
+  /** Returns the limit given to {@link Builder#maxParkedAge}, if any. */
+  public Optional<Duration> maxParkedAge() {
+    return Optional.ofNullable(maxParkedAge);
+  }
+
   /** Returns the value of {@link Builder#maxParkedKeys}. */
   public int maxParkedKeys() {
     return maxParkedKeys;
@@ -208,6 +215,7 @@ public final class HandlerOptions {
     private @Nullable ParkingStore parking;
     private @Nullable ParkingMode parkingMode;
     private Duration giveUpAfter = Duration.ofHours(24);
+    private @Nullable Duration maxParkedAge;
     private int maxParkedKeys = 1_000;
     private int maxParkedRecords = 1_000_000;
     private boolean metrics = true;
@@ -217,8 +225,8 @@ public final class HandlerOptions {
 
     /**
      * Sets how often one invocation tries a failing record, with jittered back-off, before it
-     * reports or dead-letters it. Poison is tried once. Attempts that would not fit before the
-     * deadline are left out. Default 3.
+     * parks, reports or dead-letters it. Poison is tried once. Attempts that would not fit before
+     * the deadline are left out. Default 3.
      *
      * @throws IllegalArgumentException unless it is from 1 to 100
      */
@@ -232,7 +240,8 @@ public final class HandlerOptions {
      * run one at a time, in order. Default 1.
      *
      * <p>Above 1, {@code handle()} and the decoder must be thread-safe, and a reported failure
-     * repeats the later records that had already succeeded.
+     * repeats the later records that had already succeeded. With parking, set the template's {@code
+     * ParkingConcurrency} to this value times the shards.
      *
      * @throws IllegalArgumentException unless it is from 1 to 1000
      */
@@ -242,11 +251,16 @@ public final class HandlerOptions {
     }
 
     /**
-     * Sets how long Weir waits for an {@linkplain Kind#UNKNOWN unknown} failure to pass. Default 30
-     * seconds. It has no bearing on poison or an outage.
+     * Sets how old a record must be before an {@linkplain Kind#UNKNOWN unknown} failure can cost it
+     * a dead letter, so that a short blip costs none. Default 30 seconds. It has no bearing on
+     * poison or an outage.
      *
-     * <p>Until this long after its arrival, the failing record is only reported, so Lambda delivers
-     * it again. After that:
+     * <p>With parking, a failing record is parked at once, whatever this says. A suspect is
+     * dead-lettered from there once it is this old, as long as suspects are rare. If the next
+     * record of its key is a suspect too, that one must have been parked four times as long, and so
+     * on. Other unknown failures have {@link #giveUpAfter}.
+     *
+     * <p>Without parking, the record holds its shard until it is this old. After that:
      *
      * <ul>
      *   <li>A suspect is dead-lettered, as long as suspects are rare. A JVM may send 5 such
@@ -415,12 +429,28 @@ public final class HandlerOptions {
     /**
      * Sets how long the first record of a parked key may fail for an unknown cause before it is
      * dead-lettered and its key goes on. Default 24 hours; at most 30 minutes once the key is full.
-     * An outage is never given up.
+     * A retry that ends its JVM counts as such a failure. It does not apply to an outage.
      *
      * @throws IllegalArgumentException if it is negative or more than 365 days
      */
     public Builder giveUpAfter(Duration giveUpAfter) {
       this.giveUpAfter = within("giveUpAfter", giveUpAfter, Duration.ZERO, 365);
+      return this;
+    }
+
+    /**
+     * Sets how long a record of a failing key may stay parked. After that it is dead-lettered
+     * <b>whatever the cause, an outage included</b>. Use it where a key can fail for good, as when
+     * a tenant's endpoint is gone. No limit by default.
+     *
+     * <p>A record that is this old still gets its attempts, and is handled if the key has
+     * recovered. If it meets an outage, the records behind it that are as old get their letters
+     * without a call.
+     *
+     * @throws IllegalArgumentException if it is less than a second or more than 365 days
+     */
+    public Builder maxParkedAge(Duration maxParkedAge) {
+      this.maxParkedAge = within("maxParkedAge", maxParkedAge, Duration.ofSeconds(1), 365);
       return this;
     }
 

@@ -6,6 +6,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,8 +37,15 @@ public final class InMemoryParkingStore implements ParkingStore {
   private final Map<String, Header> headers = new LinkedHashMap<>();
   private final Map<Epoch, NavigableMap<Long, byte[]>> segments = new LinkedHashMap<>();
   private final Map<String, WakeUp> queue = new LinkedHashMap<>();
-  private Gate gate = new Gate(false, 0, 0);
   private long messages;
+
+  // The gate.
+  private final Set<Long> entries = new HashSet<>();
+  private boolean raised;
+  private long raises;
+  private long keys;
+  private long unlistedRaises;
+  private long mendedRaises;
 
   /** Creates an empty store on the system's clock. */
   public InMemoryParkingStore() {
@@ -61,24 +69,36 @@ public final class InMemoryParkingStore implements ParkingStore {
 
   @Override
   public synchronized Gate gate(Duration timeout) {
-    return gate;
+    return new Gate(raised, raises, keys, entries, unlistedRaises, mendedRaises);
   }
 
   @Override
-  public synchronized void raiseGate(Duration timeout) {
-    gate = new Gate(true, gate.raises() + 1, gate.keys() + 1);
+  public synchronized void raiseGate(long entry, Duration timeout) {
+    boolean fits = entries.size() < Gate.MOST_ENTRIES;
+    if (fits) {
+      entries.add(entry);
+    }
+    unlistedRaises += fits ? 0 : 1;
+    raised = true;
+    raises++;
+    keys++;
   }
 
   @Override
   public synchronized void lowerGate(long raises, Duration timeout) {
-    if (gate.raises() == raises) {
-      gate = new Gate(false, raises, gate.keys());
-    }
+    raised &= this.raises != raises;
   }
 
   @Override
-  public synchronized void countKeys(long change, Duration timeout) {
-    gate = new Gate(gate.raised(), gate.raises(), gate.keys() + change);
+  public synchronized void trimGate(Set<Long> entries, long keysChange, Duration timeout) {
+    this.entries.removeAll(entries);
+    keys += keysChange;
+  }
+
+  @Override
+  public synchronized void mendGate(Set<Long> entries, long mendedRaises, Duration timeout) {
+    this.entries.addAll(entries);
+    this.mendedRaises = mendedRaises;
   }
 
   @Override

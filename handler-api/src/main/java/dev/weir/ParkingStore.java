@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * these operations durable and <b>atomic</b>. Implementations must be thread-safe.
  *
  * <p>A parked key has a {@link Header} and numbered segments of records. Each time it is parked it
- * gets a new <i>epoch</i>, to which its segments belong. One {@link Gate} says whether any key may
+ * gets a new <i>epoch</i>, to which its segments belong. One {@link Gate} lists the keys that may
  * be parked.
  *
  * <p>Every read must see every write that has returned. Every method takes how long Weir waits, and
@@ -19,13 +19,39 @@ import org.jspecify.annotations.Nullable;
  */
 public interface ParkingStore {
   /**
-   * Says whether headers need to be read.
+   * Says which headers need to be read.
    *
    * @param raised false only if no key has parked records
    * @param raises how often it has been raised
    * @param keys about how many keys are parked
+   * @param entries one for each epoch that has records, if the list {@linkplain #isWhole is whole},
+   *     and perhaps others
+   * @param unlistedRaises how many of the raises added no entry
+   * @param mendedRaises for how many of those {@link #mendGate} has added the entries
    */
-  record Gate(boolean raised, long raises, long keys) {}
+  record Gate(
+      boolean raised,
+      long raises,
+      long keys,
+      Set<Long> entries,
+      long unlistedRaises,
+      long mendedRaises) {
+    /** The gate of a new store. */
+    public static final Gate NEW = new Gate(false, 0, 0, Set.of(), 0, 0);
+
+    /** How many entries a gate takes. Every batch reads them, so they must stay small. */
+    public static final int MOST_ENTRIES = 1_300;
+
+    /** Creates a gate with a copy of the entries. */
+    public Gate {
+      entries = Set.copyOf(entries);
+    }
+
+    /** Returns whether a key without an entry is sure to have no parked records. */
+    public boolean isWhole() {
+      return unlistedRaises == mendedRaises;
+    }
+  }
 
   /**
    * A parked key.
@@ -62,17 +88,23 @@ public interface ParkingStore {
    */
   record Epoch(String id, String epoch) {}
 
-  /** Returns the gate, in one request. A new store's is not raised, and has zeros. */
+  /** Returns the gate, in one request. */
   Gate gate(Duration timeout) throws Exception;
 
-  /** Raises the gate, and adds one to both of its counts. */
-  void raiseGate(Duration timeout) throws Exception;
+  /**
+   * Raises the gate, adds one to its raises and its keys, and adds the entry. A gate that has
+   * {@link Gate#MOST_ENTRIES} counts an unlisted raise instead of taking the entry.
+   */
+  void raiseGate(long entry, Duration timeout) throws Exception;
 
   /** Lowers the gate if it has been raised exactly this often. */
   void lowerGate(long raises, Duration timeout) throws Exception;
 
-  /** Adds to the gate's count of keys. The change may be negative. */
-  void countKeys(long change, Duration timeout) throws Exception;
+  /** Removes these entries from the gate, and adds to its keys. The change may be negative. */
+  void trimGate(Set<Long> entries, long keysChange, Duration timeout) throws Exception;
+
+  /** Adds these entries to the gate, and sets its mended raises. */
+  void mendGate(Set<Long> entries, long mendedRaises, Duration timeout) throws Exception;
 
   /**
    * Returns the headers that exist for these ids, in any order. <b>An id that is left out lets its

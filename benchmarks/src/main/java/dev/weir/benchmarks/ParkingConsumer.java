@@ -85,7 +85,7 @@ final class ParkingConsumer implements AutoCloseable {
     handler.down = false;
     ParkingStore unmetered = store(local.dynamoDb(), local.sqs());
     ParkedKey key = ParkedKey.read(unmetered, ParkedKey.idOf(KEY), AMPLE).orElseThrow();
-    Operator.tryNow(unmetered, key, false, Instant.now(), AMPLE);
+    Operator.tryNow(unmetered, key, Operator.Wish.RETRY, Instant.now(), AMPLE);
     Message wakeUp =
         local
             .sqs()

@@ -60,7 +60,7 @@ final class DryRun implements SdkHttpClient {
     }
     store.headers(Set.of(epoch.id()), ample);
     store.create(new Header(epoch.id(), epoch.epoch(), 0, 0, "dry", "dry", null), ample);
-    store.raiseGate(ample);
+    store.raiseGate(0, ample);
     store.wake("", Duration.ZERO, ample); // The SDK checks the answer's digest of the message.
     store.putSegment(epoch, 0, new byte[1], ample);
     store.append(epoch, 0, 1, ample);

@@ -78,8 +78,8 @@ public final class DynamoDbParkingStore implements ParkingStore {
   }
 
   @Override
-  public void raiseGate(Duration timeout) throws IOException {
-    gate.raise(table(timeout));
+  public void raiseGate(long entry, Duration timeout) throws IOException {
+    gate.raise(table(timeout), entry);
   }
 
   @Override
@@ -88,8 +88,13 @@ public final class DynamoDbParkingStore implements ParkingStore {
   }
 
   @Override
-  public void countKeys(long change, Duration timeout) throws IOException {
-    gate.countKeys(table(timeout), change);
+  public void trimGate(Set<Long> entries, long keysChange, Duration timeout) throws IOException {
+    gate.trim(table(timeout), entries, keysChange);
+  }
+
+  @Override
+  public void mendGate(Set<Long> entries, long mendedRaises, Duration timeout) throws IOException {
+    gate.mend(table(timeout), entries, mendedRaises);
   }
 
   /** Reads 100 ids a request. */

@@ -5,9 +5,11 @@ import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.from
 
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /**
@@ -71,6 +73,10 @@ record ParkingItem(Map<String, AttributeValue> attributes) {
 
   byte[] binary(String name) throws Unreadable {
     return get(name, "binary", AttributeValue::b).asByteArrayUnsafe();
+  }
+
+  List<SdkBytes> binarySet(String name) throws Unreadable {
+    return get(name, "binary set", value -> value.hasBs() ? value.bs() : null);
   }
 
   long number(String name, long least, long most) throws Unreadable {

@@ -39,11 +39,11 @@ class DynamoDbParkingStoreIT extends ParkingStoreContract {
     ParkingStore other =
         new DynamoDbParkingStore(
             local.dynamoDb(), local.sqs(), local.tableName(), local.queueUrl() + "-2");
-    other.raiseGate(AMPLE);
+    other.raiseGate(7, AMPLE);
     other.create(header(EPOCH), AMPLE);
     other.putSegment(EPOCH, 0, noise(0, 100_000), AMPLE);
 
-    assertThat(store().gate(AMPLE)).isEqualTo(new Gate(false, 0, 0));
+    assertThat(store().gate(AMPLE)).isEqualTo(Gate.NEW);
     assertThat(stored()).isEmpty();
     assertThat(store().allHeaders(AMPLE)).isEmpty();
     assertThat(store().epochs(AMPLE)).isEmpty();

@@ -91,7 +91,7 @@ class ParkingFormatIT {
   void version1IsRead() throws Exception {
     VERSION_1.forEach(services::put);
 
-    assertThat(store.gate(AMPLE)).isEqualTo(new Gate(true, 1, 1));
+    assertThat(store.gate(AMPLE)).isEqualTo(new Gate(true, 1, 1, Set.of(), 1, 0));
     assertThat(store.allHeaders(AMPLE)).containsExactly(header(EPOCH, 2, 5, "new", "{}"));
     assertThat(store.segments(EPOCH, 0, 2, AMPLE)).containsExactly(SMALL, LARGE);
     assertThat(store.epochs(AMPLE)).containsExactly(EPOCH);
@@ -99,7 +99,7 @@ class ParkingFormatIT {
 
   @Test
   void version1IsWritten() throws Exception {
-    store.raiseGate(AMPLE);
+    store.raiseGate(7, AMPLE);
     store.create(header(EPOCH), AMPLE);
     store.putSegment(EPOCH, 0, SMALL, AMPLE);
     store.putSegment(EPOCH, 1, LARGE, AMPLE);
@@ -116,8 +116,8 @@ class ParkingFormatIT {
     Map<String, AttributeValue> item = put(GATE, damage);
 
     assertThatIOException().isThrownBy(() -> store.gate(AMPLE)).withMessageContaining(name(GATE));
-    assertThatIOException().isThrownBy(() -> store.raiseGate(AMPLE));
-    assertThatIOException().isThrownBy(() -> store.countKeys(1, AMPLE));
+    assertThatIOException().isThrownBy(() -> store.raiseGate(7, AMPLE));
+    assertThatIOException().isThrownBy(() -> store.trimGate(Set.of(), 1, AMPLE));
     store.lowerGate(1, AMPLE);
     assertThat(services.items()).containsExactly(item);
   }

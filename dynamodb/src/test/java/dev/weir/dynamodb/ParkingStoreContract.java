@@ -57,23 +57,23 @@ abstract class ParkingStoreContract {
   @Test
   void theGateIsLoweredOnlyIfNobodyHasRaisedItSince() throws Exception {
     store().lowerGate(0, AMPLE);
-    assertThat(store().gate(AMPLE)).isEqualTo(new Gate(false, 0, 0));
-    store().raiseGate(AMPLE);
-    store().raiseGate(AMPLE);
+    assertThat(store().gate(AMPLE)).isEqualTo(Gate.NEW);
+    store().raiseGate(7, AMPLE);
+    store().raiseGate(7, AMPLE);
 
     store().lowerGate(1, AMPLE);
-    assertThat(store().gate(AMPLE)).isEqualTo(new Gate(true, 2, 2));
+    assertThat(store().gate(AMPLE)).isEqualTo(new Gate(true, 2, 2, Set.of(7L), 0, 0));
     store().lowerGate(2, AMPLE);
-    assertThat(store().gate(AMPLE)).isEqualTo(new Gate(false, 2, 2));
+    assertThat(store().gate(AMPLE)).isEqualTo(new Gate(false, 2, 2, Set.of(7L), 0, 0));
   }
 
   @Test
   void countingKeysNeitherRaisesNorLowersTheGate() throws Exception {
-    store().countKeys(-2, AMPLE);
-    assertThat(store().gate(AMPLE)).isEqualTo(new Gate(false, 0, -2));
-    store().raiseGate(AMPLE);
-    store().countKeys(5, AMPLE);
-    assertThat(store().gate(AMPLE)).isEqualTo(new Gate(true, 1, 4));
+    store().trimGate(Set.of(), -2, AMPLE);
+    assertThat(store().gate(AMPLE)).isEqualTo(new Gate(false, 0, -2, Set.of(), 0, 0));
+    store().raiseGate(7, AMPLE);
+    store().trimGate(Set.of(), 5, AMPLE);
+    assertThat(store().gate(AMPLE)).isEqualTo(new Gate(true, 1, 4, Set.of(7L), 0, 0));
   }
 
   @Test

@@ -21,9 +21,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * Takes a handler through a parked key, with a store in memory and a clock that the test moves. The
  * handler needs no change, and any store of its own is not touched. Not thread-safe.
- *
- * <p>As in production, a record is parked only once it is older than {@code poisonAfter}. So {@link
- * #advance} the clock first, or give the event an earlier arrival time.
  */
 public final class TestParking {
   private static final Duration TIMEOUT = Duration.ofMinutes(15);

@@ -18,7 +18,7 @@ record Listed(String id, @Nullable ParkedKey key, String cause) {
   static Listed of(Header header) {
     try {
       ParkedKey key = ParkedKey.of(header);
-      return new Listed(header.id(), key, key.progress().cause());
+      return new Listed(header.id(), key, key.progress().lastTry().cause());
     } catch (IOException e) {
       return new Listed(header.id(), null, String.valueOf(e.getMessage()));
     }

@@ -118,7 +118,8 @@ final class ParkingTable {
 
   /** See {@link Operator#tryNow}. */
   boolean tryNow(ParkedKey key, boolean giveUp) {
-    return call(() -> Operator.tryNow(store, key, giveUp, Instant.now(), TIMEOUT));
+    Operator.Wish wish = giveUp ? Operator.Wish.GIVE_UP_THE_FIRST : Operator.Wish.RETRY;
+    return call(() -> Operator.tryNow(store, key, wish, Instant.now(), TIMEOUT));
   }
 
   private <T> T call(Callable<T> request) {

@@ -90,7 +90,7 @@ public final class Request {
       headHasLeft(before, now);
     } else if (state == State.BUSY) {
       ask(reading, now, table);
-    } else if (!now.progress().isLeased(Instant.now()) && now.progress().tries() > 0) {
+    } else if (!now.progress().isLeased(Instant.now()) && now.progress().lastTry().tries() > 0) {
       // Asking set the tries to zero.
       end(
           State.STILL_FAILING,
@@ -106,7 +106,9 @@ public final class Request {
     } else if (now == null) {
       end(State.RETURNED, "it is back on the stream");
     } else if (!now.epoch().equals(before.epoch())) {
-      end(State.STILL_FAILING, "it returned, and is parked again: " + now.progress().cause());
+      end(
+          State.STILL_FAILING,
+          "it returned, and is parked again: " + now.progress().lastTry().cause());
     } else {
       end(
           State.DRAINING,
@@ -164,7 +166,7 @@ public final class Request {
   private static boolean mayBeUntried(Progress progress) {
     Progress.Head head = progress.head();
     return head.done() > 0
-        && progress.tries() == 0
+        && progress.lastTry().tries() == 0
         && head.unknownSince() == null
         && progress.leasedUntil() == null
         && !head.giveUp();

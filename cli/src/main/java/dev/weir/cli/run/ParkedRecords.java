@@ -46,7 +46,9 @@ final class ParkedRecords {
       records = new OfKey(new ParkingListener.Key(outcome.partitionKey(), owner.item));
       byKeyId.put(id, records);
       ParkedKey stored = WakeUps.read(store, id);
-      listener.parking().parked(records.key, stored == null ? "" : stored.progress().cause());
+      listener
+          .parking()
+          .parked(records.key, stored == null ? "" : stored.progress().lastTry().cause());
     }
     records.bySequenceNumber.put(outcome.position().sequenceNumber(), owner);
   }

@@ -124,7 +124,9 @@ final class WakeUps {
   private boolean waitsForOutage(WakeUp wakeUp) {
     ParkedKey key = read(store, keyIdOf(wakeUp));
     // A lease outlives only a try that died, and that one left the cause as it was.
-    return key != null && key.progress().isOutage() && key.progress().leasedUntil() == null;
+    return key != null
+        && key.progress().lastTry().wasOutage()
+        && key.progress().leasedUntil() == null;
   }
 
   private void countSkip(WakeUp wakeUp) {

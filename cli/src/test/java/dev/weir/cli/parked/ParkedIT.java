@@ -248,7 +248,7 @@ class ParkedIT {
           mayEnd.join();
         };
     ParkingHandlers.down = !trySucceeds;
-    Operator.tryNow(consumer.store, key("a"), false, Instant.now(), AMPLE);
+    Operator.tryNow(consumer.store, key("a"), Operator.Wish.RETRY, Instant.now(), AMPLE);
     consumer.enableMapping();
     running.join();
     Run impatient = parked("give-up", "a", "--wait=1");

@@ -19,6 +19,9 @@ final class CallEvent {
   long end;
   Result result = Result.RETURNED;
 
+  /** The end of the wait that its exception asked for, if it threw. */
+  long askedToWaitUntil;
+
   /** Whether the list failed in part, and the result is this part's own. */
   boolean named;
 

@@ -72,7 +72,10 @@ final class Delivery {
   /** The parked keys that it met, with the records that it found there or added. */
   final Map<Spell, Integer> foundParked = new HashMap<>();
 
-  /** The longest that it put a wake-up off. */
+  /** Whether one of those had recovered, and its next try was overdue. */
+  boolean metAKeyThatAwaitsItsTurn;
+
+  /** The longest that it put a wake-up off, beyond what the handler asked for. */
   long longestDelay;
 
   /** For a retry: its wake-up's key, what it wrote to that header, and what stayed first. */
@@ -128,6 +131,16 @@ final class Delivery {
 
   boolean metAFullKey() {
     return foundParked.values().stream().anyMatch(records -> records >= options.maxParkedRecords());
+  }
+
+  /** Returns whether a retry stopped at this record for its failure, and not for lack of time. */
+  boolean gaveUpAttemptsOn(Stay stay) {
+    return !failuresOf(stay.contents.parts()).isEmpty() && !ranShortOfTime();
+  }
+
+  /** Returns whether a retry died, or could not tell the store that it had ended. */
+  boolean neverEnded() {
+    return keptItsLease && (ending != Ending.ANSWERED || parkingFailed);
   }
 
   boolean metAFailingService() {

@@ -47,24 +47,33 @@ record FaultyParkingStore(World world, Delivery delivery, FakePlatform platform)
   }
 
   @Override
-  public void raiseGate(Duration timeout) throws Exception {
-    order("raiseGate", null, () -> items().raiseGate(timeout));
+  public void raiseGate(long entry, Duration timeout) throws Exception {
+    order("raiseGate", null, () -> items().raiseGate(entry, timeout));
   }
 
   @Override
   public void lowerGate(long raises, Duration timeout) throws Exception {
-    order(
-        "lowerGate",
-        null,
-        () -> {
-          items().lowerGate(raises, timeout);
-          table().checkGate(table().liveSpells());
-        });
+    changeGate("lowerGate", () -> items().lowerGate(raises, timeout));
   }
 
   @Override
-  public void countKeys(long change, Duration timeout) throws Exception {
-    order("countKeys", null, () -> items().countKeys(change, timeout));
+  public void trimGate(Set<Long> entries, long keysChange, Duration timeout) throws Exception {
+    changeGate("trimGate", () -> items().trimGate(entries, keysChange, timeout));
+  }
+
+  @Override
+  public void mendGate(Set<Long> entries, long mendedRaises, Duration timeout) throws Exception {
+    changeGate("mendGate", () -> items().mendGate(entries, mendedRaises, timeout));
+  }
+
+  private void changeGate(String request, Action change) throws Exception {
+    order(
+        request,
+        null,
+        () -> {
+          change.run();
+          table().checkGate(table().liveSpells());
+        });
   }
 
   @Override
@@ -73,6 +82,7 @@ record FaultyParkingStore(World world, Delivery delivery, FakePlatform platform)
     for (Header header : headers) {
       Spell spell = Objects.requireNonNull(table().liveSpell(header.id()));
       delivery.foundParked.merge(spell, spell.waiting, Math::max);
+      delivery.metAKeyThatAwaitsItsTurn |= spell.awaitsItsTurn(world.timeline.now());
     }
     return headers;
   }
@@ -99,6 +109,7 @@ record FaultyParkingStore(World world, Delivery delivery, FakePlatform platform)
   public boolean save(Epoch epoch, String oldStamp, String stamp, String state, Duration timeout)
       throws Exception {
     Spell spell = table().spell(epoch);
+    long sentAt = platform.nanoTime();
     return write(
         "save",
         spell,
@@ -106,9 +117,7 @@ record FaultyParkingStore(World world, Delivery delivery, FakePlatform platform)
           boolean saved = items().save(epoch, oldStamp, stamp, state, timeout);
           if (saved) {
             delivery.keptItsLease = state.contains("\"leasedUntil\"");
-            if (delivery.saves++ == 0) {
-              spell.tried(delivery);
-            }
+            spell.savedBy(delivery, sentAt);
           }
           return saved;
         });
@@ -124,13 +133,14 @@ record FaultyParkingStore(World world, Delivery delivery, FakePlatform platform)
   public boolean putSegment(Epoch epoch, long number, byte[] content, Duration timeout)
       throws Exception {
     Spell spell = table().spell(epoch);
+    long sentAt = platform.taskStart();
     return write(
         "putSegment",
         spell,
         () -> {
           boolean stored = items().putSegment(epoch, number, content, timeout);
           if (stored) {
-            table().stored(spell, number, content);
+            table().stored(spell, number, content, sentAt);
           }
           return stored;
         });
@@ -185,7 +195,9 @@ record FaultyParkingStore(World world, Delivery delivery, FakePlatform platform)
 
   @Override
   public void postpone(String receipt, Duration delay, Duration timeout) throws Exception {
-    delivery.longestDelay = Math.max(delivery.longestDelay, delay.toNanos());
+    long now = platform.nanoTime();
+    long asked = Math.max(now, world.askedToWaitUntil(Objects.requireNonNull(delivery.spell)));
+    delivery.longestDelay = Math.max(delivery.longestDelay, now + delay.toNanos() - asked);
     order("postpone", delivery.spell, () -> world.parking.queue.postpone(receipt, delay.toNanos()));
   }
 

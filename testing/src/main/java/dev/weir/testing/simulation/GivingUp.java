@@ -1,28 +1,29 @@
 package dev.weir.testing.simulation;
 
 import dev.weir.HandlerOptions;
-import dev.weir.testing.simulation.Delivery.Ending;
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 
-/** The two reasons, besides poison and a rare suspect, for which a parked record gets a letter. */
+/** The reasons, besides poison and a rare suspect, for which a parked record gets a letter. */
 final class GivingUp {
   private GivingUp() {}
 
-  /** Returns whether five tries in a row never ended while the part was at its key's head. */
-  static boolean diedTooOften(Part part, Delivery delivery, long now) {
-    for (Stay stay : atHead(part, delivery, now)) {
-      int inARow = 0;
-      for (Delivery retry : triesAtHead(stay, delivery)) {
-        boolean hadCause = retry.ending != Ending.ANSWERED || retry.parkingFailed;
-        // One that wrote nothing but its lease did not get as far as a call.
-        int deaths = retry.saves > 1 && retry.end >= stay.atHeadFrom ? 1 : 0;
-        inARow = retry.keptItsLease && hadCause ? inARow + deaths : 0;
-        if (inARow == Policy.MOST_KILLS) {
-          return true;
-        }
-      }
-    }
-    return false;
+  /** Returns whether the try before this one never ended, which is an unknown failure. */
+  static boolean followsATryThatNeverEnded(Delivery retry) {
+    List<Delivery> tries = Objects.requireNonNull(retry.spell).tries;
+    int place = tries.indexOf(retry);
+    return place > 0 && tries.get(place - 1).neverEnded();
+  }
+
+  /** Returns whether the part's key is failing, and the part has outlasted {@code maxParkedAge}. */
+  static boolean isTooOld(Part part, Delivery retry, long now) {
+    long most = retry.options.maxParkedAge().map(Duration::toNanos).orElse(World.NEVER);
+    return part.stays().stream().anyMatch(stay -> now - stay.storedAt >= most)
+        && (retry.failureOf(part, now) != Result.RETURNED
+            || retry.hadAHungCallFor(List.of(part))
+            || retry.calls.stream().anyMatch(call -> call.start < now && !call.isSuccess())
+            || followsATryThatNeverEnded(retry));
   }
 
   /** Returns whether the part's first unknown failure at the head was long enough ago. */
@@ -47,6 +48,7 @@ final class GivingUp {
     Result result = last == null ? retry.failureOf(part) : last.seen();
     return result == Result.UNKNOWN
         || result == Result.SUSPECT
+        || retry.neverEnded()
         || retry.hadAHungCallFor(List.of(part));
   }
 

@@ -100,7 +100,13 @@ final class LetterChecker {
     boolean confirmed = letter.confirmed.getAsBoolean();
     boolean isNew = confirmed && judged.add(part);
     boolean parked = delivery.purpose == Purpose.RETRY;
-    if (parked && GivingUp.diedTooOften(part, delivery, letter.acceptedAt)) {
+    if (parked && GivingUp.isTooOld(part, delivery, letter.acceptedAt)) {
+      return null;
+    }
+    if (parked
+        && failure != Result.OUTAGE
+        && GivingUp.followsATryThatNeverEnded(delivery)
+        && GivingUp.failedForTooLong(part, delivery, letter.acceptedAt)) {
       return null;
     }
     if (parked && letter.parts().size() > 1 && wasTooLongWhileDraining(item, letter)) {
@@ -127,6 +133,9 @@ final class LetterChecker {
     if (Policy.isYoung(item, delivery.options, letter.acceptedAt)) {
       return "while it was young";
     }
+    if (!parked && delivery.parksNewKeys()) {
+      return "although it could be parked";
+    }
     if (failure == Result.SUSPECT) {
       // After the wait either rule may have sent it, so it counts against neither.
       credit -= isNew && !waited ? Policy.RECORDS_PER_SUSPECT : 0;
@@ -134,9 +143,6 @@ final class LetterChecker {
     }
     if (parked) {
       return waited ? null : "from the parking store before giveUpAfter";
-    }
-    if (delivery.parksNewKeys()) {
-      return "although it could be parked";
     }
     if (!waited) {
       return "before the JVM's patience had ended";

@@ -20,7 +20,7 @@ public final class Mapping {
   int parallelizationFactor = 1;
   int environments = 1;
   int retries = MappingCursor.DEFAULT_RETRIES;
-  int parkingConcurrency = 10;
+  int parkingConcurrency = 32;
   boolean bisect = true;
   Duration timeout = Duration.ofMinutes(1);
   Duration batchingWindow = Duration.ofSeconds(1);
@@ -93,7 +93,7 @@ public final class Mapping {
     return this;
   }
 
-  /** Sets how many parked keys are retried at a time. Default 10. */
+  /** Sets how many parked keys are retried at a time. Default 32. */
   public Mapping parkingConcurrency(int invocations) {
     parkingConcurrency = Ranges.within("parkingConcurrency", invocations, 2, 1_000);
     return this;

@@ -28,9 +28,9 @@ final class OrderChecker {
   }
 
   private static @Nullable Violation acrossTheStore(World world) {
-    Stay hidden = world.parking.table.behindALoweredGate;
+    Stay hidden = world.parking.table.hiddenByTheGate;
     if (hidden != null) {
-      return Violation.of(hidden, "was parked while the gate said that nothing was");
+      return Violation.of(hidden, "was parked while the gate said that its key was not");
     }
     Map<Object, List<CallEvent>> byLane = new LinkedHashMap<>();
     for (Delivery delivery : world.deliveries) {

@@ -28,6 +28,9 @@ final class ParkingChecker {
     if (violation == null && missed != null) {
       violation = Violation.of(missed, "was long overdue, and a sweep did not wake its key");
     }
+    if (violation == null) {
+      violation = BacklogChecker.check(world);
+    }
     return violation == null && world.parking.isStalled() ? checkRemains(world) : violation;
   }
 
@@ -50,6 +53,7 @@ final class ParkingChecker {
       return null;
     }
     if (head.atHeadFrom > retry.start
+        && retry.calls.stream().anyMatch(CallEvent::isSuccess)
         && retry.longestDelay > SECONDS.toNanos(1)
         && head.from < retry.start) {
       return Violation.of(head, "had to wait although its key was making progress");
@@ -67,6 +71,7 @@ final class ParkingChecker {
     }
     long since = failingSince.computeIfAbsent(head, first -> retry.end);
     return retry.start - since > retry.options.giveUpAfter().toNanos()
+            && !Policy.isYoung(parts.get(0).message.item(), retry.options, retry.start)
         ? Violation.of(head, "stayed parked after giveUpAfter, in invocation " + retry.number)
         : null;
   }
@@ -74,7 +79,7 @@ final class ParkingChecker {
   private static @Nullable Violation checkDelay(Delivery delivery) {
     long longest =
         delivery.purpose == Purpose.RETRY
-            ? Math.max(Policy.LONGEST_BACKOFF, delivery.timeout + Policy.FIRST_TRY)
+            ? Math.max(Policy.LONGEST_BACKOFF, delivery.timeout + Policy.LEASE_MARGIN)
                 + SECONDS.toNanos(1)
             : Policy.FIRST_TRY;
     return delivery.longestDelay > longest

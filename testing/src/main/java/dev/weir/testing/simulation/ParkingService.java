@@ -22,11 +22,11 @@ final class ParkingService {
   /** Random faults stop this long after the stream is consumed, so that the store must empty. */
   private static final long CALM_AFTER = HOURS.toNanos(1);
 
-  /** Allows for back-offs, sweeps and five deaths on top of {@code giveUpAfter}. */
+  /** Allows for back-offs, sweeps and leases on top of {@code giveUpAfter}. */
   private static final long STALL_MARGIN = HOURS.toNanos(2);
 
   /** The longest back-off, the two minutes that a sweep allows on top, and one for a lease. */
-  private static final long NOTICED_AFTER = MINUTES.toNanos(8);
+  private static final long NOTICED_AFTER = MINUTES.toNanos(4);
 
   final ParkingTable table;
   final WakeUpQueue queue;
@@ -93,7 +93,8 @@ final class ParkingService {
     Delivery delivery = world.lambda.prepare(now, Purpose.SWEEP, null, List.of());
     if (world.lambda.invoke(delivery, ParkingEvent.SWEEP.getBytes(UTF_8)) != null) {
       for (Spell spell : table.liveSpells()) {
-        if (spell.unattendedSince < now - NOTICED_AFTER - delivery.timeout) {
+        if (Math.max(spell.unattendedSince, world.askedToWaitUntil(spell))
+            < now - NOTICED_AFTER - delivery.timeout) {
           missedBySweep = spell.head();
         }
       }

@@ -8,6 +8,7 @@ import dev.weir.Position;
 import dev.weir.runtime.internal.event.Batch;
 import dev.weir.runtime.internal.event.RawRecord;
 import dev.weir.runtime.internal.event.Segment;
+import dev.weir.runtime.internal.parking.GateEntries;
 import dev.weir.runtime.internal.parking.ParkedKey;
 import dev.weir.runtime.internal.parking.Progress;
 import java.io.IOException;
@@ -31,8 +32,8 @@ final class ParkingTable {
   final Map<Epoch, Spell> spells = new LinkedHashMap<>();
   final List<StoreEvent> events = new ArrayList<>();
 
-  /** A record that was parked while the gate said that none was. */
-  @Nullable Stay behindALoweredGate;
+  /** A record that was parked while the gate said that its key was not. */
+  @Nullable Stay hiddenByTheGate;
 
   /** When a record last left the store. */
   long movedAt;
@@ -60,28 +61,33 @@ final class ParkingTable {
   }
 
   boolean isEmpty() {
-    return live.isEmpty() && truth.epochs(NO_LIMIT).isEmpty() && !truth.gate(NO_LIMIT).raised();
+    ParkingStore.Gate gate = truth.gate(NO_LIMIT);
+    return live.isEmpty()
+        && truth.epochs(NO_LIMIT).isEmpty()
+        && !gate.raised()
+        && gate.entries().isEmpty();
   }
 
   List<Stay> staysIn(Spell spell, long segment) {
     return segments.getOrDefault(spell, Map.of()).getOrDefault(segment, List.of());
   }
 
-  void stored(Spell spell, long number, byte[] content) throws IOException {
+  void stored(Spell spell, long number, byte[] content, long sentAt) throws IOException {
     Segment segment = Segment.read(content);
     List<Stay> stays = new ArrayList<>();
     for (RawRecord record : segment.records()) {
       Batch.Place place = segment.places().get(stays.size());
       Position position =
           new Position(record.sequenceNumber(), place.subSequenceNumber(), place.part());
-      stays.add(new Stay(spell, Contents.of(position, record.data(), world.stream), stays.size()));
+      Contents contents = Contents.of(position, record.data(), world.stream);
+      stays.add(new Stay(spell, contents, stays.size(), sentAt));
     }
     segments.computeIfAbsent(spell, first -> new HashMap<>()).put(number, stays);
     spell.stored(number, stays);
   }
 
   /** Looks at what a write has left of a key's header. */
-  void headerWritten(String id) throws IOException {
+  void headerWritten(String id) throws Exception {
     long now = world.timeline.now();
     List<Header> found = truth.headers(Set.of(id), NO_LIMIT);
     Spell spell = found.isEmpty() ? null : spell(new Epoch(id, found.get(0).epoch()));
@@ -96,16 +102,20 @@ final class ParkingTable {
       spell.partitionKey = progress.partitionKey();
       spell.headerIs(found.get(0).next(), progress.head(), now);
       movedAt = Objects.equals(head, spell.head()) ? movedAt : now;
-      checkGate(List.of(spell));
+      if (head == null) {
+        checkGate(List.of(spell));
+      }
     }
   }
 
-  void checkGate(Collection<Spell> parked) {
-    if (!truth.gate(NO_LIMIT).raised()) {
-      for (Spell spell : parked) {
-        if (behindALoweredGate == null && spell.partitionKey != null) {
-          behindALoweredGate = spell.head();
-        }
+  /** Notes a record that a batch would overtake, were it to read the gate now. */
+  void checkGate(Collection<Spell> parked) throws Exception {
+    GateEntries gate = new GateEntries(items.gate(NO_LIMIT));
+    for (Spell spell : parked) {
+      if (hiddenByTheGate == null
+          && spell.partitionKey != null
+          && !gate.mayHold(spell.epoch.id())) {
+        hiddenByTheGate = spell.head();
       }
     }
   }

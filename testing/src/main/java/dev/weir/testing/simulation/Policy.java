@@ -17,9 +17,14 @@ final class Policy {
   static final int RECORDS_PER_SUSPECT = 20;
   static final int RECORDS_THAT_RESTART_PATIENCE = 100;
 
-  static final long FIRST_TRY = SECONDS.toNanos(10);
-  static final long LONGEST_BACKOFF = MINUTES.toNanos(5);
-  static final int MOST_KILLS = 5;
+  static final long FIRST_TRY = SECONDS.toNanos(1);
+  static final long LONGEST_BACKOFF = MINUTES.toNanos(1);
+
+  /** By how much a lease outlasts its invocation. */
+  static final long LEASE_MARGIN = SECONDS.toNanos(10);
+
+  /** How long a key that has recovered waits for its next try before it may hold its shard. */
+  static final long OVERDUE = SECONDS.toNanos(10);
 
   private Policy() {}
 

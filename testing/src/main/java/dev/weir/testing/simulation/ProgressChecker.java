@@ -1,7 +1,5 @@
 package dev.weir.testing.simulation;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import dev.weir.testing.simulation.Delivery.Ending;
 import dev.weir.testing.simulation.Delivery.Purpose;
 import java.util.HashMap;
@@ -87,7 +85,9 @@ final class ProgressChecker {
   private @Nullable Violation checkHold(Delivery delivery, StreamItem held) {
     List<Part> parts = held.parts();
     Set<Result> failures = delivery.failuresOf(parts);
-    boolean full = delivery.metAFullKey() && isOfAParkedKey(delivery, parts);
+    boolean full =
+        (delivery.metAFullKey() || delivery.metAKeyThatAwaitsItsTurn)
+            && isOfAParkedKey(delivery, parts);
     if (failures.contains(Result.OUTAGE) && !delivery.parksNewKeys()) {
       startOver(held, failures.contains(Result.UNKNOWN) || failures.contains(Result.SUSPECT));
       return null;
@@ -106,7 +106,6 @@ final class ProgressChecker {
         // The record is not to blame for that, so the JVM is replaced instead.
         && !delivery.wasKeptBackByAnotherCall(held)
         && !delivery.ranShortOfTime()
-        && !Policy.isYoung(held, delivery.options, delivery.start - MILLISECONDS.toNanos(2))
         && !mayLackRoom(delivery)) {
       return new Violation(
           first, "held its shard although it could be parked, in invocation " + delivery.number);

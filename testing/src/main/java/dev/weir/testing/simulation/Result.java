@@ -2,6 +2,7 @@ package dev.weir.testing.simulation;
 
 import dev.weir.FailureClassifier.Kind;
 import dev.weir.HandlerOptions;
+import dev.weir.OutageException;
 import java.sql.SQLException;
 import java.time.DateTimeException;
 import java.util.List;
@@ -46,6 +47,17 @@ enum Result {
       return OUTAGE;
     }
     return isSuspect(thrown) ? SUSPECT : UNKNOWN;
+  }
+
+  /** Returns the nanoseconds that an exception in the chain asks to wait. */
+  static long retryAfter(Throwable thrown) {
+    Throwable link = thrown;
+    for (int depth = 0; link != null && depth < LONGEST_CHAIN; depth++, link = link.getCause()) {
+      if (link instanceof OutageException outage && outage.retryAfter().isPresent()) {
+        return outage.retryAfter().get().toNanos();
+      }
+    }
+    return 0;
   }
 
   private static boolean isSuspect(Throwable thrown) {

@@ -157,6 +157,7 @@ final class SimulatedInvocation extends LocalContext implements Simulator {
               ? Result.UNKNOWN
               : Result.of(thrown, delivery.options);
       calls.forEach(call -> call.result = result);
+      calls.forEach(call -> noteWait(call, thrown));
       return;
     }
     Set<Object> held = new HashSet<>();
@@ -169,8 +170,14 @@ final class SimulatedInvocation extends LocalContext implements Simulator {
         held.add(call.part.lane());
         call.named = true;
         call.result = Result.of(cause, delivery.options);
+        noteWait(call, cause);
       }
     }
+  }
+
+  private void noteWait(CallEvent call, Throwable thrown) {
+    call.askedToWaitUntil = call.end + Result.retryAfter(thrown);
+    world.askedWaits.merge(call.part.lane(), call.askedToWaitUntil, Math::max);
   }
 
   private @Nullable Hit hitFor(List<CallEvent> calls, long now, double spread, long usual) {

@@ -36,6 +36,7 @@ final class Spell {
   int copies;
 
   private int wakeUps;
+  private long restingSince = World.NEVER;
   private long lostAt;
   private boolean lostAWakeUp;
   private @Nullable Stay lastHead;
@@ -86,10 +87,21 @@ final class Spell {
     attend(now);
   }
 
-  /** A try shows that the key has a wake-up again, whatever was lost before. */
-  void tried(Delivery retry) {
-    tries.add(retry);
-    lostAWakeUp &= retry.start <= lostAt;
+  /** Learns that a retry has written the header, with a request that it sent at this time. */
+  void savedBy(Delivery retry, long sentAt) {
+    if (retry.saves++ == 0) {
+      tries.add(retry);
+      // A try shows that the key has a wake-up again, whatever was lost before.
+      lostAWakeUp &= retry.start <= lostAt;
+    }
+    restingSince = retry.keptItsLease ? World.NEVER : sentAt;
+  }
+
+  /** Returns whether its last try ended without a failure, and no other has followed for long. */
+  boolean awaitsItsTurn(long now) {
+    Stay head = head();
+    return restingSince < now - Policy.OVERDUE
+        && (head == null || !tries.get(tries.size() - 1).gaveUpAttemptsOn(head));
   }
 
   void wakeUpGone(boolean lost, long now) {

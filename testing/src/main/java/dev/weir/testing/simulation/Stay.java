@@ -8,11 +8,13 @@ final class Stay {
   /** Its place in its segment. */
   final int offset;
 
+  final long storedAt;
   long from = World.NEVER;
   long atHeadFrom = World.NEVER;
   long until = World.NEVER;
 
-  Stay(Spell spell, Contents contents, int offset) {
+  Stay(Spell spell, Contents contents, int offset, long storedAt) {
+    this.storedAt = storedAt;
     this.spell = spell;
     this.contents = contents;
     this.offset = offset;

@@ -40,6 +40,9 @@ final class World {
   final List<Throwable> functionErrors = new ArrayList<>();
   final Map<String, List<Part>> byBusinessKey = new HashMap<>();
 
+  /** When the last wait ends that the handler asked for, by {@link Part#lane}. */
+  final Map<Object, Long> askedWaits = new HashMap<>();
+
   final Simulation simulation;
   final Timeline timeline;
   final ParkingService parking;
@@ -150,6 +153,16 @@ final class World {
       }
     }
     return last;
+  }
+
+  /** Returns until when the handler has asked for no calls of the parked key. */
+  long askedToWaitUntil(Spell spell) {
+    Stay head = spell.head();
+    long until = Long.MIN_VALUE;
+    for (Part part : head == null ? List.<Part>of() : head.contents.parts()) {
+      until = Math.max(until, askedWaits.getOrDefault(part.lane(), until));
+    }
+    return until;
   }
 
   /** Returns when the last poller stopped. */

@@ -19,8 +19,8 @@ class ForwardingStore implements ParkingStore {
   }
 
   @Override
-  public void raiseGate(Duration timeout) throws Exception {
-    store.raiseGate(timeout);
+  public void raiseGate(long entry, Duration timeout) throws Exception {
+    store.raiseGate(entry, timeout);
   }
 
   @Override
@@ -29,8 +29,13 @@ class ForwardingStore implements ParkingStore {
   }
 
   @Override
-  public void countKeys(long change, Duration timeout) throws Exception {
-    store.countKeys(change, timeout);
+  public void trimGate(Set<Long> entries, long keysChange, Duration timeout) throws Exception {
+    store.trimGate(entries, keysChange, timeout);
+  }
+
+  @Override
+  public void mendGate(Set<Long> entries, long mendedRaises, Duration timeout) throws Exception {
+    store.mendGate(entries, mendedRaises, timeout);
   }
 
   @Override

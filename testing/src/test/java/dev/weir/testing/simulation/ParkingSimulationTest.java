@@ -95,7 +95,7 @@ class ParkingSimulationTest {
             .run(1);
 
     Absence absence = result.absences().get(0);
-    Duration drain = absence.backAt().minus(absence.parkedAt()).minusSeconds(10);
+    Duration drain = absence.backAt().minus(absence.parkedAt()).minusSeconds(1);
     long perSecond = result.parked().size() * 1_000L / drain.toMillis();
     assertThat(perSecond).isBetween(400L, 500L);
   }
@@ -119,8 +119,8 @@ class ParkingSimulationTest {
                 .boxed()
                 .toList());
     assertThat(result.absences()).extracting(Absence::partitionKey).containsExactly("key0");
-    assertThat(result.absences().get(0).parkedAt()).isBetween(ofSeconds(30), ofSeconds(70));
-    assertThat(result.absences().get(0).backAt()).isBetween(ofMinutes(20), ofMinutes(26));
+    assertThat(result.absences().get(0).parkedAt()).isLessThan(ofSeconds(5));
+    assertThat(result.absences().get(0).backAt()).isBetween(ofMinutes(20), ofSeconds(20 * 60 + 62));
     assertThat(parking().stopAfter(ofMinutes(10)).run(1).absences().get(0).backAt()).isNull();
   }
 
@@ -213,7 +213,7 @@ class ParkingSimulationTest {
             new ForwardingStore(real) {
               @Override
               public Gate gate(Duration timeout) {
-                return new Gate(false, 0, 0);
+                return Gate.NEW;
               }
             },
         "started before an earlier record of its key was settled");
@@ -226,9 +226,9 @@ class ParkingSimulationTest {
         real ->
             new ForwardingStore(real) {
               @Override
-              public void raiseGate(Duration timeout) {}
+              public void raiseGate(long entry, Duration timeout) {}
             },
-        "while the gate said that nothing was");
+        "while the gate said that its key was not");
   }
 
   @Test
@@ -263,8 +263,30 @@ class ParkingSimulationTest {
   }
 
   @Test
-  void countingKillsThatDidNotHappenIsCaught() {
-    assertCaught(parking(), misreading("\"kills\":0", "\"kills\":5"), "although it had not failed");
+  void takingAnOrderlyTryForOneThatNeverEndedIsCaught() {
+    assertCaught(
+        simulation(HandlerOptions.builder().giveUpAfter(ofMinutes(1))).parking(),
+        misreading(
+            "\"tries\"",
+            "\"leasedUntil\":\"2029-06-01T00:00:00Z\",\"unknownSince\":\"2029-01-01T00:00:00Z\",\"tries\""),
+        "although it had not failed");
+  }
+
+  /** Without the figures of its last try no key holds its shard, which is how 0.2.0 behaved. */
+  @Test
+  void aBacklogThatGrowsAfterTheRepairIsCaught() {
+    HandlerOptions options = HandlerOptions.builder().metrics(false).concurrency(32).build();
+    assertCaught(
+        new Simulation(() -> new Idle(options), 3 * 3_600, keys(20, 1))
+            .recordsPerSecond(3)
+            .mapping(new Mapping().parkingConcurrency(2))
+            .faults(
+                new Faults()
+                    .callTime(ofSeconds(1))
+                    .outage(new Outage(ofSeconds(5), ofMinutes(5)).asConnectionError()))
+            .parking(),
+        misreading("\"drained\"", "\"unknown\""),
+        "still grew long after its keys had recovered");
   }
 
   @Test

@@ -28,6 +28,7 @@ final class Paths {
         List.of(
             "create",
             "raiseGate",
+            "trimGate",
             "wake",
             "putSegment",
             "append",
@@ -57,7 +58,11 @@ final class Paths {
             "a wake-up came twice",
             "a sweep woke a key",
             "a letter after giveUpAfter",
-            "a letter after five deaths",
+            "a letter without a call",
+            "a letter for a suspect in the store",
+            "a letter for an outage, after maxParkedAge",
+            "a key waited as long as the handler asked",
+            "the sweep mended the gate",
             "a letter for poison in the store",
             "parked with an idempotency store",
             "parked without an idempotency store"));
@@ -98,6 +103,7 @@ final class Paths {
       if (event.refused()) {
         met.add(event.request() + " refused");
       }
+      note("the sweep mended the gate", "mendGate".equals(event.request()));
       if (spell == null) {
         continue;
       }
@@ -126,11 +132,17 @@ final class Paths {
     boolean metAKey = !delivery.foundParked.isEmpty();
     note("a key was full", delivery.metAFullKey());
     note("the store was full of keys", delivery.keysAtTheGate >= delivery.options.maxParkedKeys());
+    note(
+        "a key that had recovered held its shard",
+        delivery.metAKeyThatAwaitsItsTurn && delivery.held() != null);
     note("a redrive met a parked key", delivery.isRedrive() && metAKey);
     note("drain mode met a parked key", !delivery.parksNewKeys() && metAKey);
     if (delivery.purpose != Purpose.RETRY) {
       return;
     }
+    note(
+        "a key waited as long as the handler asked",
+        delivery.calls.stream().anyMatch(call -> call.askedToWaitUntil > delivery.end));
     note("a retry ran a list", delivery.calls.stream().anyMatch(call -> !call.alone));
     note(
         "a retry's call hung",
@@ -138,14 +150,8 @@ final class Paths {
     for (Letter letter : delivery.letters) {
       for (Part part : letter.parts()) {
         Result failure = delivery.failureOf(part, letter.acceptedAt);
-        note("a letter after five deaths", failure == Result.RETURNED);
-        note(
-            "a letter after five lost leases, not all by a death",
-            failure == Result.RETURNED
-                && delivery.spell.tries.stream()
-                        .filter(retry -> retry.ending != Ending.ANSWERED)
-                        .count()
-                    < Policy.MOST_KILLS);
+        note("a letter without a call", failure == Result.RETURNED);
+        note("a letter for an outage, after maxParkedAge", failure == Result.OUTAGE);
         note("a letter after giveUpAfter", failure == Result.UNKNOWN);
         note("a letter for poison in the store", failure == Result.POISON);
         note("a letter for a suspect in the store", failure == Result.SUSPECT);

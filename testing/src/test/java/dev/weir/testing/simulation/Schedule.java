@@ -10,7 +10,9 @@ import com.amazonaws.services.lambda.runtime.RequestStreamHandler;
 import dev.weir.HandlerOptions;
 import dev.weir.HandlerOptions.ParkingMode;
 import dev.weir.InMemoryIdempotencyStore;
+import dev.weir.OutageException;
 import dev.weir.testing.Payloads;
+import java.time.Duration;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.StringJoiner;
@@ -47,7 +49,15 @@ final class Schedule {
   private Simulation addParking(Simulation simulation) {
     Faults faults = simulation.faults;
     Outage outage = new Outage(ofMillis(random.nextInt(3_000)), ofSeconds(pick(45, 45, 90, 400)));
-    switch (random.nextInt(4)) {
+    Duration retryAfter = ofMillis(pick(200, 1_000, 20_000, 600_000));
+    switch (random.nextInt(6)) {
+      case 2 ->
+          faults.outage(
+              outage
+                  .onlyKey("key0")
+                  .failureRate(pickShare(0.3, 1))
+                  .asException(() -> new OutageException("429", retryAfter)));
+      case 3 -> faults.outage(outage.asConnectionError());
       case 0 -> faults.outage(outage.onlyKey("key0"));
       case 1 -> faults.outage(outage.onlyKey("key0").asConnectionError());
       default -> faults.failing(few(), ofSeconds(pick(5, 40, 100)));
@@ -64,6 +74,9 @@ final class Schedule {
     maybe(() -> simulation.reshardAt(ofSeconds(pick(0, 5, 45)), pick(1, 2, 3)));
     if (draining != null) {
       simulation.deployAt(ofSeconds(pick(5, 40, 80)), draining);
+    }
+    if (sometimes()) {
+      simulation.flawInTheStore = Shortcuts.sharedWithTheLastRelease(random.nextLong());
     }
     simulation.mapping.parkingConcurrency(pick(2, 10));
     // A slow stream still runs when its keys come back.
@@ -100,6 +113,9 @@ final class Schedule {
     }
     if (parking) {
       builder.metrics(false).giveUpAfter(ofMinutes(pick(1, 1, 2, 2, 2, 5, 10, 45)));
+      if (random.nextInt(8) == 0) {
+        builder.maxParkedAge(ofSeconds(pick(20, 120)));
+      }
       maybe(() -> builder.maxParkedKeys(pick(1, 3)));
       maybe(() -> builder.maxParkedRecords(pick(1, 5, 20)));
     }

@@ -13,6 +13,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.function.UnaryOperator;
 
 /**
  * Ways to get the parking protocol wrong. Each wraps the store of one invocation, so its requests
@@ -211,6 +213,50 @@ final class Shortcuts {
             throw new IllegalStateException(e);
           }
         });
+  }
+
+  /** A store whose gate tells its entries apart by the key alone. */
+  static ParkingStore listsKeysWithoutTheirEpochs(ParkingStore real) {
+    return new ForwardingStore(real) {
+      @Override
+      public void trimGate(Set<Long> entries, long keysChange, Duration timeout) throws Exception {
+        Set<Long> ofTheSameKeys = new HashSet<>(store.gate(timeout).entries());
+        ofTheSameKeys.removeIf(
+            listed -> entries.stream().noneMatch(entry -> entry >>> 40 == listed >>> 40));
+        store.trimGate(ofTheSameKeys, keysChange, timeout);
+      }
+    };
+  }
+
+  /** No shortcut. Some raises add no entry, as those of Weir 0.2.0 during an upgrade. */
+  static UnaryOperator<ParkingStore> sharedWithTheLastRelease(long seed) {
+    return real ->
+        new ForwardingStore(real) {
+          private final SplittableRandom random = new SplittableRandom(seed);
+          private long unlisted;
+
+          @Override
+          public void raiseGate(long entry, Duration timeout) throws Exception {
+            boolean wasListed = store.gate(timeout).entries().contains(entry);
+            store.raiseGate(entry, timeout);
+            if (random.nextBoolean()) {
+              unlisted++;
+              store.trimGate(wasListed ? Set.of() : Set.of(entry), 0, timeout);
+            }
+          }
+
+          @Override
+          public Gate gate(Duration timeout) throws Exception {
+            Gate gate = store.gate(timeout);
+            return new Gate(
+                gate.raised(),
+                gate.raises(),
+                gate.keys(),
+                gate.entries(),
+                unlisted,
+                gate.mendedRaises());
+          }
+        };
   }
 
   static ParkingStore releasesAnyEpoch(ParkingStore real) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.HandlerOptions;
 import dev.weir.ParkingStore;
+import java.time.Duration;
 import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
@@ -89,6 +90,32 @@ class ShortcutsTest {
     long seed = assertCaught(each -> inTheEngine(each, flaw), "before it was settled");
 
     inTheEngine(seed, real -> Shortcuts.repeatsTheDelete(real, real)).run(seed);
+  }
+
+  /** A removal that lands late then hides the key's next epoch. */
+  @Test
+  void anEntryInTheGateLacksItsEpoch() {
+    assertCaught(
+        seed -> {
+          Simulation simulation = churn(seed);
+          simulation.flawInTheStore = Shortcuts::listsKeysWithoutTheirEpochs;
+          return simulation;
+        },
+        "while the gate said that its key was not");
+  }
+
+  @Test
+  void aGateThatAnOlderReleaseRaisedPassesForWhole() {
+    UnaryOperator<ParkingStore> flaw =
+        real ->
+            new ForwardingStore(Shortcuts.sharedWithTheLastRelease(1).apply(real)) {
+              @Override
+              public Gate gate(Duration timeout) throws Exception {
+                Gate gate = store.gate(timeout);
+                return new Gate(gate.raised(), gate.raises(), gate.keys(), gate.entries(), 0, 0);
+              }
+            };
+    assertCaught(seed -> inTheStore(seed, flaw), "while the gate said that its key was not");
   }
 
   /** A release names the stamp of its own lease, which no other epoch can have. */

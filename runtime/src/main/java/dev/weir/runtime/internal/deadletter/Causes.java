@@ -16,6 +16,9 @@ public final class Causes {
   private static final int MAX_FRAMES = 10;
   private static final int MESSAGE_SIZE = 2048;
   private static final int NAME_SIZE = 256;
+  private static final int BRIEF_CAUSES = 3;
+  private static final int BRIEF_MESSAGE_SIZE = 300;
+  private static final int BRIEF_NAME_SIZE = 150;
   // An overridden getCause() can make a new exception on every call.
   private static final int MAX_WALK = 1000;
 
@@ -34,12 +37,26 @@ public final class Causes {
         link = orNull(link::getCause)) {
       chain.add(link);
     }
-    return ends(chain).stream().map(Causes::describe).map(Causes::clip).toList();
+    return ends(chain, MAX_CAUSES).stream().map(Causes::describe).map(Causes::clip).toList();
   }
 
   /** Brings a chain from any source within the bounds of {@link #of}: about 40 KB as JSON. */
   static List<DeadLetter.Cause> clip(List<DeadLetter.Cause> causes) {
-    return ends(causes).stream().map(Causes::clip).toList();
+    return ends(causes, MAX_CAUSES).stream().map(Causes::clip).toList();
+  }
+
+  /** Returns the first two of a chain and its root, without stacks: at most 1.5 KB as JSON. */
+  public static List<DeadLetter.Cause> inBrief(List<DeadLetter.Cause> causes) {
+    List<DeadLetter.Cause> brief = new ArrayList<>();
+    for (DeadLetter.Cause cause : ends(causes, BRIEF_CAUSES)) {
+      String message = cause.message();
+      brief.add(
+          new DeadLetter.Cause(
+              Clip.to(BRIEF_NAME_SIZE, cause.type()),
+              message == null ? null : Clip.to(BRIEF_MESSAGE_SIZE, message),
+              List.of()));
+    }
+    return brief;
   }
 
   private static DeadLetter.Cause clip(DeadLetter.Cause cause) {
@@ -50,11 +67,11 @@ public final class Causes {
         cause.stack().stream().limit(MAX_FRAMES).map(frame -> Clip.to(NAME_SIZE, frame)).toList());
   }
 
-  private static <T> List<T> ends(List<T> chain) {
-    if (chain.size() <= MAX_CAUSES) {
+  private static <T> List<T> ends(List<T> chain, int most) {
+    if (chain.size() <= most) {
       return chain;
     }
-    List<T> kept = new ArrayList<>(chain.subList(0, MAX_CAUSES - 1));
+    List<T> kept = new ArrayList<>(chain.subList(0, most - 1));
     kept.add(chain.get(chain.size() - 1));
     return kept;
   }

@@ -5,11 +5,10 @@ import dev.weir.ParkingStore.Header;
 import dev.weir.runtime.internal.event.Segment;
 import dev.weir.runtime.internal.platform.Invocation;
 import dev.weir.runtime.internal.platform.Step;
+import dev.weir.runtime.internal.policy.Failure;
 import dev.weir.runtime.internal.records.StreamRecord;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +19,6 @@ import org.jspecify.annotations.Nullable;
  * tried strands or loses a record.
  */
 final class Append {
-  /** A key is first tried this long after it is parked. */
-  static final Duration FIRST_TRY = Duration.ofSeconds(10);
-
   /** Takes the result, inside the job. */
   interface Owner {
     /** The records are safe, and the header is now as given. */
@@ -42,7 +38,7 @@ final class Append {
   private final List<Segment.Item> items;
 
   /** Why the first record must be parked; null if it only follows others that may have left. */
-  private final @Nullable String cause;
+  private final @Nullable Failure cause;
 
   private @Nullable LongFunction<Step> nextRequest;
 
@@ -50,7 +46,7 @@ final class Append {
       ParkingStore store,
       Invocation invocation,
       List<StreamRecord> records,
-      @Nullable String cause,
+      @Nullable Failure cause,
       Owner owner) {
     this.store = store;
     this.invocation = invocation;
@@ -75,10 +71,10 @@ final class Append {
 
   /** Goes on from the header as it was last seen, which may be out of date. */
   void startFrom(@Nullable ParkedKey key) {
-    if (key == null && cause == null) {
-      owner.keyIsFree();
+    if (key == null && cause != null) {
+      create(cause);
     } else if (key == null) {
-      create();
+      owner.keyIsFree();
     } else if (key.header().next() == 0) {
       announce(key);
     } else {
@@ -87,20 +83,11 @@ final class Append {
   }
 
   /** The header is created empty, so that a create that lands late strands nothing. */
-  private void create() {
+  private void create(Failure failure) {
     Instant now = invocation.now();
-    Progress progress =
-        new Progress(
-            partitionKey,
-            Progress.Head.at(0, 0, 0, now),
-            String.valueOf(cause),
-            0,
-            now.plus(FIRST_TRY),
-            null,
-            Map.of(),
-            false);
-    Header header =
-        new Header(id, invocation.platform.uniqueId(), 0, 0, "new", progress.toJson(), null);
+    Progress progress = Progress.first(partitionKey, LastTry.failed(failure, 0, now), now);
+    String state = ProgressFormat.write(progress);
+    Header header = new Header(id, invocation.platform.uniqueId(), 0, 0, "new", state, null);
     ask(
         timeout -> store.create(header, timeout),
         created -> {
@@ -117,8 +104,11 @@ final class Append {
   /** Whoever sees an empty header does this, since its creator may have died before it could. */
   private void announce(ParkedKey key) {
     tell(
-        store::raiseGate,
-        () -> tell(timeout -> store.wake(key.wakeUp(), FIRST_TRY, timeout), () -> put(key, 0)));
+        timeout -> store.raiseGate(GateEntries.of(key.epoch()), timeout),
+        () ->
+            tell(
+                timeout -> store.wake(key.wakeUp(), LastTry.FIRST_BACKOFF, timeout),
+                () -> put(key, 0)));
   }
 
   /** A number that is taken holds an append that a crash cut short, which this one adopts. */

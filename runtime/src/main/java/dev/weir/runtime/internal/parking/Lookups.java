@@ -25,15 +25,16 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stage that finds out which of a batch's keys are parked: it reads the gate and, only if that
- * is raised, the headers. No record runs on a guess that its key is free.
+ * The stage that finds out which of a batch's keys are parked: it reads the gate, and then the
+ * headers of the keys that it may list. No record runs on a guess that its key is free.
  */
 final class Lookups implements Stage {
   private final ParkingStore store;
   private final Deadline deadline;
   private final Function<Entry, Decision> whenParked;
 
-  private @Nullable Gate gate;
+  private @Nullable GateEntries gate;
+  private long keys;
   private @Nullable String fault;
   private boolean busy;
 
@@ -55,7 +56,7 @@ final class Lookups implements Stage {
 
   /** Returns about how many keys were parked when the invocation began. */
   long keys() {
-    return gate == null ? 0 : gate.keys();
+    return keys;
   }
 
   @Nullable ParkedKey parked(Lane lane) {
@@ -107,15 +108,19 @@ final class Lookups implements Stage {
   public void read(Entry entry) {
     String key = entry.record.partitionKey();
     // A record without a key has nothing to overtake.
-    if (key != null && (gate == null || gate.raised()) && seen.add(entry.lane)) {
+    if (key != null && seen.add(entry.lane) && (gate == null || gate.mayBeParked(key))) {
       unread.put(entry.lane, key);
     }
   }
 
   @Override
   public Turn turn(Entry entry, int sameKeyInList, long now) {
-    if (gate == null || unread.containsKey(entry.lane)) {
-      return fault == null ? Turn.Simply.WAIT : report(fault);
+    // The free keys wait too, or a bulk handler's list would end at the first that may be parked.
+    if (fault == null && (gate == null || !unread.isEmpty())) {
+      return Turn.Simply.WAIT;
+    }
+    if (fault != null && (gate == null || unread.containsKey(entry.lane))) {
+      return report(fault);
     }
     String damage = unreadable.get(entry.lane);
     if (damage != null) {
@@ -151,10 +156,10 @@ final class Lookups implements Stage {
 
   private void gateRead(Gate read) {
     busy = false;
-    gate = read;
-    if (!read.raised()) {
-      unread.clear();
-    }
+    GateEntries entries = new GateEntries(read);
+    gate = entries;
+    keys = read.keys();
+    unread.values().removeIf(key -> !entries.mayBeParked(key));
     List.copyOf(untold.keySet()).forEach(this::tellIfFree);
   }
 

@@ -1,13 +1,17 @@
 package dev.weir.runtime.internal.parking;
 
+import dev.weir.DeadLetter;
 import dev.weir.runtime.internal.dedupe.Dedupe;
 import dev.weir.runtime.internal.event.Batch;
 import dev.weir.runtime.internal.event.RawRecord;
+import dev.weir.runtime.internal.parking.Progress.Head;
 import dev.weir.runtime.internal.platform.Invocation;
 import dev.weir.runtime.internal.policy.Attempt;
 import dev.weir.runtime.internal.policy.Decision;
 import dev.weir.runtime.internal.policy.Failure;
+import dev.weir.runtime.internal.policy.Kind;
 import dev.weir.runtime.internal.policy.Memory;
+import dev.weir.runtime.internal.policy.ParkedRecord;
 import dev.weir.runtime.internal.schedule.Delivery;
 import dev.weir.runtime.internal.schedule.Entry;
 import dev.weir.runtime.internal.schedule.Result;
@@ -15,7 +19,10 @@ import dev.weir.runtime.internal.schedule.Stage;
 import dev.weir.runtime.internal.schedule.State;
 import dev.weir.runtime.internal.schedule.Turn;
 import java.time.Duration;
-import java.time.Instant;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Some records from the front of a parked key. One that keeps failing holds only that key. */
@@ -23,35 +30,46 @@ final class ParkedDelivery implements Delivery, Stage {
   private static final int SINGLES_AFTER_A_FAILURE = 32;
 
   private final Backlog backlog;
-  private final Progress.Head head;
-  private final int tries;
+  private final Progress progress;
+  private final Plan plan;
   private final Memory memory;
   private final Dedupe dedupe;
   private final Invocation invocation;
-  private final Duration giveUpAfter;
 
-  /** Why the first record is dead-lettered without a call, if it is. */
-  private final @Nullable String condemned;
+  /** Where each record is. Two copies of one record can be parked. */
+  private final Map<RawRecord, Head> places = new IdentityHashMap<>();
 
+  private int suspectsInARow;
+  private @Nullable Failure outageThatOutlasted;
   private @Nullable RawRecord firstUnsettled;
   private int handled;
+  private boolean gotThrough;
+
+  /**
+   * What the try has found out before these records run.
+   *
+   * @param followsAFailure whether the first record is the one at which the last try failed
+   * @param neverEnds whether its tries have not ended for {@code giveUpAfter}
+   */
+  record Plan(boolean followsAFailure, boolean neverEnds, Duration giveUpAfter) {}
 
   ParkedDelivery(
       Backlog backlog,
-      int tries,
-      @Nullable String condemned,
-      Duration giveUpAfter,
+      Progress progress,
+      Plan plan,
       Memory memory,
       Dedupe dedupe,
       Invocation invocation) {
     this.backlog = backlog;
-    this.head = backlog.heads().get(0);
-    this.tries = tries;
-    this.condemned = condemned;
-    this.giveUpAfter = giveUpAfter;
+    this.progress = progress;
+    this.plan = plan;
     this.memory = memory;
     this.dedupe = dedupe;
     this.invocation = invocation;
+    this.suspectsInARow = progress.head().suspectsBefore();
+    for (int i = 0; i < backlog.records().size(); i++) {
+      places.put(backlog.records().get(i), backlog.heads().get(i));
+    }
   }
 
   @Override
@@ -66,27 +84,49 @@ final class ParkedDelivery implements Delivery, Stage {
 
   @Override
   public int singles() {
-    return tries > 0 ? SINGLES_AFTER_A_FAILURE : 0;
+    return plan.followsAFailure() ? SINGLES_AFTER_A_FAILURE : 0;
   }
 
   @Override
   public Turn turn(Entry entry, int sameKeyInList, long now) {
-    return condemned != null && isOfHead(entry)
-        ? new Turn.Fail(Failure.withoutACall(condemned))
-        : Turn.Simply.GO;
+    Head place = placeOf(entry);
+    if (place.giveUp() || place.segment() < progress.giveUpBelow()) {
+      return giveUp("an operator gave it up", progress.lastTry().errors());
+    }
+    if (plan.neverEnds() && place.done() == progress.head().done()) {
+      return giveUp("its retries never ended, as when it ends its JVM", List.of());
+    }
+    if (outageThatOutlasted != null && memory.hasExpired(place.parkedAt(), invocation.now())) {
+      return giveUp("its key has failed for maxParkedAge", outageThatOutlasted.causes());
+    }
+    return Turn.Simply.GO;
+  }
+
+  private static Turn giveUp(String why, List<DeadLetter.Cause> causes) {
+    return new Turn.Fail(Failure.withoutACall(why, causes));
   }
 
   @Override
   public Decision decide(Entry entry, Failure failure, Attempt attempt) {
-    Instant since = isOfHead(entry) ? head.unknownSince() : null;
-    return memory.decideForParked(
-        entry.record.source(), failure, attempt, since, giveUpAfter, invocation.now());
+    Head place = placeOf(entry);
+    ParkedRecord record =
+        new ParkedRecord(
+            entry.record.source().arrivalTime(),
+            place.parkedAt(),
+            place.unknownSince(),
+            suspectsInARow,
+            plan.giveUpAfter());
+    Decision decision = memory.decideForParked(record, failure, attempt, invocation.now());
+    suspectsInARow += decision.isBy(3) ? 1 : 0;
+    if (decision.action() == Decision.Action.DEAD_LETTER && failure.kind() == Kind.OUTAGE) {
+      outageThatOutlasted = failure;
+    }
+    return decision;
   }
 
-  /** A record that was parked unsplit may have several parts now. */
-  @SuppressWarnings("ReferenceEquality") // Two copies of one record can be parked.
-  private boolean isOfHead(Entry entry) {
-    return entry.record.source() == backlog.records().get(0);
+  /** A record that was parked unsplit may have several parts now, which share its place. */
+  private Head placeOf(Entry entry) {
+    return Objects.requireNonNull(places.get(entry.record.source()));
   }
 
   @Override
@@ -103,11 +143,14 @@ final class ParkedDelivery implements Delivery, Stage {
   @Override
   public void callSucceeded() {
     memory.callSucceeded();
+    suspectsInARow = 0;
+    outageThatOutlasted = null;
   }
 
   @Override
   public void ended(Entry entry) {
     handled += entry.state() == State.HANDLED ? 1 : 0;
+    gotThrough |= entry.state().isSettled() && entry.state() != State.DEAD_LETTERED;
     if (firstUnsettled == null && !entry.state().isSettled()) {
       firstUnsettled = entry.record.source();
     }
@@ -116,6 +159,16 @@ final class ParkedDelivery implements Delivery, Stage {
   @Override
   public void notSent(Decision decision) {
     memory.notSent(decision);
+    suspectsInARow = Math.max(0, suspectsInARow - (decision.isBy(3) ? 1 : 0));
+  }
+
+  /** Returns whether a record was settled without a dead letter. */
+  boolean gotThrough() {
+    return gotThrough;
+  }
+
+  int suspectsInARow() {
+    return suspectsInARow;
   }
 
   /** Returns how many records at the front are settled. */

@@ -10,6 +10,7 @@ import dev.weir.runtime.internal.records.Sha256;
 import dev.weir.runtime.internal.records.StreamRecord;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** A header with its state read. */
 public record ParkedKey(Header header, Progress progress) {
   private static final String WAKE_UP_FIELD = "weirWakeUp";
+  private static final Duration OVERDUE = Duration.ofSeconds(10);
 
   /** Returns the id of a partition key's header. Stores keep it, so it must never change. */
   public static String idOf(String partitionKey) {
@@ -53,7 +55,7 @@ public record ParkedKey(Header header, Progress progress) {
       throw new IOException(header.fault());
     }
     try {
-      Progress progress = Progress.parse(header.state());
+      Progress progress = ProgressFormat.read(header.state());
       if (progress.head().segment() > header.next()) {
         throw new IOException("is damaged");
       }
@@ -87,6 +89,17 @@ public record ParkedKey(Header header, Progress progress) {
   /** Returns about how many records wait. An append that a crash cut short is not counted. */
   public long records() {
     return isEmpty() ? 0 : Math.max(1, header.appended() - progress.head().done());
+  }
+
+  /**
+   * Returns whether the key has recovered, but its retries get so few turns that the stream would
+   * outrun them.
+   */
+  boolean isFallingBehind(Instant now) {
+    LastTry.Drain drain = progress.lastTry().drain();
+    return drain != null
+        && now.isAfter(progress.dueAt().plus(OVERDUE))
+        && 2 * (header.appended() - drain.appendedBefore()) > drain.records();
   }
 
   boolean isEmpty() {
@@ -126,7 +139,7 @@ public record ParkedKey(Header header, Progress progress) {
             header.next(),
             header.appended(),
             stamp,
-            next.toJson(),
+            ProgressFormat.write(next),
             null),
         next);
   }

@@ -9,7 +9,6 @@ import dev.weir.runtime.internal.platform.Deadline;
 import dev.weir.runtime.internal.platform.Invocation;
 import dev.weir.runtime.internal.platform.Step;
 import dev.weir.runtime.internal.policy.Decision;
-import dev.weir.runtime.internal.policy.Failure;
 import dev.weir.runtime.internal.policy.Memory;
 import dev.weir.runtime.internal.policy.Room;
 import dev.weir.runtime.internal.records.StreamRecord;
@@ -19,6 +18,7 @@ import dev.weir.runtime.internal.schedule.Stage;
 import dev.weir.runtime.internal.schedule.State;
 import dev.weir.runtime.internal.schedule.Turn;
 import dev.weir.runtime.internal.schedule.Window;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -40,6 +40,10 @@ final class ParkingStage implements Parking.OfBatch {
   private static final int APPENDS_AT_ONCE = 16;
   private static final int SEGMENT_RECORDS = 1_000;
   private static final int SEGMENT_BYTES = 192 * 1024;
+  private static final String KEY_IS_FULL =
+      "its key has maxParkedRecords parked, so the shard waits";
+  private static final String TOO_FEW_RETRIES =
+      "its key has recovered, but is retried too seldom to catch up, so the shard waits; raise the stack's ParkingConcurrency to the shards times the handler's concurrency";
 
   private final ParkingStore store;
   private final Parking parking;
@@ -47,6 +51,10 @@ final class ParkingStage implements Parking.OfBatch {
   private final Dedupe dedupe;
   private final Invocation invocation;
   private final Lookups lookups;
+  private final Instant startedAt;
+
+  /** Judged once for each key, since the header that was read grows stale during the batch. */
+  private final Map<Lane, Boolean> fallsBehind = new HashMap<>();
 
   /** The first record of each lane that is stopped. */
   private final Map<Lane, Entry> stopped = new HashMap<>();
@@ -66,6 +74,7 @@ final class ParkingStage implements Parking.OfBatch {
     this.dedupe = dedupe;
     this.invocation = invocation;
     this.lookups = new Lookups(store, invocation.deadline, this::follow);
+    this.startedAt = invocation.now();
   }
 
   @Override
@@ -80,9 +89,13 @@ final class ParkingStage implements Parking.OfBatch {
 
   private Decision follow(Entry entry) {
     ParkedKey key = Objects.requireNonNull(lookups.parked(entry.lane));
-    return key.records() < parking.options.maxParkedRecords()
-        ? Decision.of(Decision.Action.PARK, null)
-        : memory.decideForFullKey(entry.record.source(), invocation.now());
+    RawRecord source = entry.record.source();
+    if (key.records() >= parking.options.maxParkedRecords()) {
+      return memory.holdThenPark(source, KEY_IS_FULL, invocation.now());
+    }
+    return fallsBehind.computeIfAbsent(entry.lane, first -> key.isFallingBehind(startedAt))
+        ? memory.holdThenPark(source, TOO_FEW_RETRIES, invocation.now())
+        : Decision.of(Decision.Action.PARK, null);
   }
 
   @Override
@@ -179,17 +192,11 @@ final class ParkingStage implements Parking.OfBatch {
   private void start(List<Entry> entries, Window window) {
     Entry first = entries.get(0);
     ParkedKey key = lookups.parked(first.lane);
-    Failure failure = first.failure();
     List<StreamRecord> records =
         entries.stream().filter(entry -> !entry.empty).map(entry -> entry.record).toList();
     Outcome outcome = new Outcome(entries, window);
     Append append =
-        new Append(
-            store,
-            invocation,
-            records,
-            key == null && failure != null ? failure.inBrief() : null,
-            outcome);
+        new Append(store, invocation, records, key == null ? first.failure() : null, outcome);
     outcome.append = append;
     appending.add(append);
     append.startFrom(key);

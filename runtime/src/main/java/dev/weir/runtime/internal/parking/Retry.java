@@ -17,18 +17,19 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One wake-up's work: takes a key's lease, runs its records from the cursor, and releases it. */
 final class Retry {
-  private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(5);
   private static final Duration GIVE_UP_WHEN_FULL = Duration.ofMinutes(30);
 
   /** Allows for clocks that differ between execution environments. */
   private static final Duration LEASE_MARGIN = Duration.ofSeconds(10);
 
-  private static final int MOST_KILLS = 5;
-  private static final int TRIES_TO_LET_GO = 50;
+  private static final Duration FIRST_PAUSE_TO_LET_GO = Duration.ofMillis(100);
+  private static final int TRIES_TO_LET_GO = 7;
   private static final int MOST_SEGMENTS = 512;
   private static final int MOST_RECORDS = 1_000;
 
@@ -49,6 +50,9 @@ final class Retry {
   private final String signature;
 
   private int saves;
+
+  /** Whether a record has been settled without a dead letter, so that the key works. */
+  private boolean gotThrough;
 
   Retry(
       ParkingStore store,
@@ -76,7 +80,7 @@ final class Retry {
     try {
       ParkedKey key = read();
       if (key == null) {
-        return cleanUp();
+        return cleanUp(0);
       }
       if (!invocation.now().isBefore(key.progress().dueAt())) {
         return drain(key);
@@ -87,7 +91,7 @@ final class Retry {
           .with("parkedKey", epoch.id())
           .log();
       return saves == 0
-          ? invocation.now().plus(Append.FIRST_TRY.multipliedBy(6))
+          ? invocation.now().plus(LastTry.LONGEST_BACKOFF)
           : letGo(String.valueOf(e.getMessage()));
     }
   }
@@ -103,23 +107,23 @@ final class Retry {
   private @Nullable Instant drain(ParkedKey found) throws IOException {
     Progress before = found.progress();
     // After a try that never ended, records run one at a time, which shows the one that kills.
-    boolean careful = before.head().kills() > 0 || before.leasedUntil() != null;
+    boolean careful = before.leasedUntil() != null;
     Instant until = invocation.now().plus(invocation.timeLeft()).plus(LEASE_MARGIN);
-    ParkedKey key = save(found, before.with(before.head(), until));
-    boolean moved = false;
+    Progress start = careful ? afterATryThatNeverEnded(before) : before;
+    ParkedKey key = save(found, start.with(start.head(), until));
     int segments = 1;
     while (key != null) {
       if (!calls.deadline.mayStart(invocation.elapsed())) {
-        return pause(key, key.progress().head(), key.progress().cause(), moved);
+        return pause(key, key.progress().head(), outOfTime(found, key, key.progress().head()));
       }
       Dedupe dedupe = runner.dedupe(calls);
       if (!dedupe.write(key.progress().owed())) {
-        return pause(key, key.progress().head(), "its markers could not be written", false);
+        return stall(key, "its markers could not be written");
       }
       key = key.changed(paid -> paid.owing(Map.of()));
       if (key.isEmpty()) {
         if (release(key)) {
-          return cleanUp();
+          return cleanUp(-1);
         }
         key = readIfLeased();
         continue;
@@ -130,27 +134,22 @@ final class Retry {
         // To run a copy whose marker is gone, and skip the next, would leave the older effect last.
         key = key.changed(Progress::withoutMarkers);
       }
-      key = careful ? countCall(key) : key;
-      if (key == null) {
-        break;
-      }
       Head head = key.progress().head();
       ParkedDelivery delivery =
           new ParkedDelivery(
               backlog,
-              moved ? 0 : before.tries(),
-              condemned(head),
-              giveUpAfter(key),
+              key.progress(),
+              plan(before, key),
               memory,
               key.progress().outlivedMarkers() ? Dedupe.OFF : dedupe,
               calls);
       Result result = runner.run(delivery, calls);
       int settled = delivery.close(result);
+      gotThrough |= delivery.gotThrough() && (settled > 0 || !dedupe.owed().isEmpty());
       key = key.changed(ran -> ran.owing(dedupe.owed()));
-      moved |= settled > 0 || !dedupe.owed().isEmpty();
-      Head next = backlog.heads().get(settled);
+      Head next = backlog.heads().get(settled).behindSuspects(delivery.suspectsInARow());
       if (settled < backlog.records().size()) {
-        return stopAt(key, next, result.blocker(), moved);
+        return stopAt(found, key, next, result.blocker());
       }
       key = save(key, key.progress().with(next, until));
       if (key != null) {
@@ -163,26 +162,34 @@ final class Retry {
     return until;
   }
 
-  /**
-   * Counts the first record's call as a kill until it has ended. The lease does not count it, or a
-   * store that fails before any call would be held against the record.
-   */
-  private @Nullable ParkedKey countCall(ParkedKey key) throws IOException {
-    Progress progress = key.progress();
-    Head head = progress.head();
-    return save(key, progress.with(head.withKills(head.kills() + 1), progress.leasedUntil()));
+  /** Nobody can tell whether the record ended the JVM, or the store kept the lease. */
+  private Progress afterATryThatNeverEnded(Progress old) {
+    Instant now = invocation.now();
+    String cause = "unknown: a retry never ended, as when its JVM runs out of memory";
+    return old.with(old.head().failedAsUnknown(now), old.leasedUntil())
+        .after(old.lastTry().thenStoppedBy(cause, old.lastTry().tries() + 1, now));
+  }
+
+  private ParkedDelivery.Plan plan(Progress before, ParkedKey key) {
+    boolean isTheSameRecord = key.progress().head().done() == before.head().done();
+    Duration giveUpAfter = giveUpAfter(key);
+    // Both as they were before this try. So one lost lease alone never costs a letter, and neither
+    // does a long time without any try.
+    Instant since = before.head().unknownSince();
+    Instant lostAt = before.leasedUntil();
+    boolean neverEnds =
+        isTheSameRecord
+            && lostAt != null
+            && since != null
+            && (!lostAt.isBefore(since.plus(giveUpAfter))
+                || memory.hasExpired(before.head().parkedAt(), lostAt));
+    return new ParkedDelivery.Plan(
+        isTheSameRecord && before.lastTry().tries() > 0, neverEnds, giveUpAfter);
   }
 
   private Backlog backlog(ParkedKey key, int segments, int records) throws IOException {
     return requests.ask(
         timeout -> Backlog.read(store, key, Math.min(segments, records), records, timeout));
-  }
-
-  private static @Nullable String condemned(Head head) {
-    if (head.giveUp()) {
-      return "an operator gave it up";
-    }
-    return head.kills() > MOST_KILLS ? "it ended its JVM " + MOST_KILLS + " times" : null;
   }
 
   private Duration giveUpAfter(ParkedKey key) {
@@ -192,58 +199,79 @@ final class Retry {
         : options.giveUpAfter();
   }
 
-  private Instant stopAt(ParkedKey key, Head head, @Nullable Entry blocker, boolean moved)
+  private Instant stopAt(ParkedKey found, ParkedKey key, Head head, @Nullable Entry blocker)
       throws IOException {
-    Failure failure = blocker == null ? null : blocker.failure();
-    if (failure == null) {
-      String detail = blocker == null ? null : blocker.detail();
-      return pause(key, head, detail == null ? key.progress().cause() : detail, moved);
+    if (blocker == null) {
+      return pause(key, head, outOfTime(found, key, head));
+    }
+    Instant now = invocation.now();
+    LastTry last = key.progress().lastTry();
+    int tries = gotThrough ? 0 : last.tries() + 1;
+    Failure failure = blocker.failure();
+    if (failure == null || failure.origin() == Failure.Origin.NO_CALL) {
+      String why = Objects.requireNonNullElse(blocker.detail(), last.cause());
+      return pause(key, head, last.thenStoppedBy(why, tries, now));
     }
     // The time of an outage is not the record's, and its next failure may be the outage's tail.
     Head failed =
         switch (failure.kind()) {
-          case UNKNOWN, SUSPECT -> head.failedAsUnknown(invocation.now());
-          case OUTAGE -> head.metAnOutage();
+          case UNKNOWN, SUSPECT -> head.failedAsUnknown(now);
+          case OUTAGE -> head.withUnknownSince(null);
           case POISON -> head;
         };
-    return pause(key, failed, failure.inBrief(), moved);
+    return pause(key, failed, LastTry.failed(failure, tries, now));
+  }
+
+  /** Returns the outcome of a try in which nothing failed. If it got anywhere, the next follows. */
+  private LastTry outOfTime(ParkedKey found, ParkedKey key, Head head) {
+    LastTry last = key.progress().lastTry();
+    long settled = head.done() - found.progress().head().done();
+    if (gotThrough) {
+      return last.thenDueAt(
+          invocation.now(), new LastTry.Drain(found.header().appended(), settled));
+    }
+    return settled > 0
+        ? last.thenDueAt(invocation.now(), null)
+        : last.thenStoppedBy(last.cause(), last.tries() + 1, invocation.now());
+  }
+
+  private Instant stall(ParkedKey key, String why) throws IOException {
+    LastTry last = key.progress().lastTry();
+    return pause(
+        key, key.progress().head(), last.thenStoppedBy(why, last.tries() + 1, invocation.now()));
   }
 
   /** Gives the lease back, and returns when the next try is due. */
-  private Instant pause(ParkedKey key, Head head, String cause, boolean moved) throws IOException {
-    int tries = moved ? 0 : key.progress().tries() + 1;
-    Duration backoff =
-        Collections.min(
-            List.of(LONGEST_BACKOFF, Append.FIRST_TRY.multipliedBy(1L << Math.min(tries, 10))));
-    Instant nextTry = moved ? invocation.now() : invocation.now().plus(backoff);
-    Head spared = head.withKills(head.kills() > MOST_KILLS ? MOST_KILLS : 0);
+  private Instant pause(ParkedKey key, Head head, LastTry outcome) throws IOException {
     Progress old = key.progress();
-    if (save(key, old.with(spared, null).after(cause, tries, nextTry)) != null) {
+    if (save(key, old.with(head, null).after(outcome)) != null) {
       deleteDone(old.head(), head);
-      if (moved && !old.owed().isEmpty() && calls.deadline.mayStart(invocation.elapsed())) {
+      if (!old.owed().isEmpty() && calls.deadline.mayStart(invocation.elapsed())) {
         // They stay owed, but another key may hold a duplicate that runs before the next try.
         runner.dedupe(calls).write(old.owed());
       }
     }
-    return nextTry;
+    return outcome.nextTry();
   }
 
   /** Gives the lease back after a fault, or the next try would take this one for a crash. */
   private Instant letGo(String cause) {
     for (int attempt = 0; attempt < TRIES_TO_LET_GO; attempt++) {
+      if (attempt > 0
+          && !invocation.sleep(FIRST_PAUSE_TO_LET_GO.multipliedBy(1L << (attempt - 1)))) {
+        break;
+      }
       try {
         ParkedKey key = readIfLeased();
         if (key == null) {
           break;
         }
-        return key.progress().leasedUntil() == null
-            ? key.progress().nextTry()
-            : pause(key, key.progress().head(), cause, false);
+        return key.progress().leasedUntil() == null ? key.progress().dueAt() : stall(key, cause);
       } catch (IOException again) {
         // The lease ends by itself.
       }
     }
-    return invocation.now().plus(Append.FIRST_TRY);
+    return invocation.now().plus(LEASE_MARGIN);
   }
 
   private boolean release(ParkedKey key) throws IOException {
@@ -255,11 +283,12 @@ final class Retry {
         .with("level", "INFO")
         .with("partitionKey", key.progress().partitionKey())
         .log();
-    requests.tell(timeout -> store.countKeys(-1, timeout));
     return true;
   }
 
-  private @Nullable Instant cleanUp() throws IOException {
+  /** Removes what an epoch that is over has left. Only whoever ended it counts one key fewer. */
+  private @Nullable Instant cleanUp(int keysChange) throws IOException {
+    requests.tell(timeout -> store.trimGate(Set.of(GateEntries.of(epoch)), keysChange, timeout));
     requests.tell(timeout -> store.deleteSegments(epoch, Long.MAX_VALUE, timeout));
     return null;
   }

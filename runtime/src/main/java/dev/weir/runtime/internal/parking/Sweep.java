@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,22 +35,13 @@ final class Sweep {
   }
 
   void run() throws IOException {
-    // Read first: a key that is parked after this raises it again, and it then stays up.
+    // Read first: a key that is parked after this is in neither its raises nor its entries.
     Gate gate = requests.ask(store::gate);
     List<Header> headers = requests.ask(store::allHeaders);
     List<ParkedKey> keys = readable(headers);
     long records = keys.stream().mapToLong(ParkedKey::records).sum();
     publish(headers.size(), keys, records);
-    if (gate.keys() != headers.size()) {
-      requests.tell(timeout -> store.countKeys(headers.size() - gate.keys(), timeout));
-    }
-    if (headers.isEmpty() && gate.raised()) {
-      requests.tell(timeout -> store.lowerGate(gate.raises(), timeout));
-    }
-    if (!gate.raised() && keys.stream().anyMatch(key -> !key.isEmpty())) {
-      // Only a hand, or a restore, leaves it so. The stream would overtake what is parked.
-      requests.tell(store::raiseGate);
-    }
+    repair(gate, headers, keys);
     for (ParkedKey key : keys) {
       if (invocation.now().isAfter(key.progress().dueAt().plus(NEGLECT))) {
         requests.tell(timeout -> store.wake(key.wakeUp(), Duration.ZERO, timeout));
@@ -58,6 +50,37 @@ final class Sweep {
     // This reads every segment, so it waits until none is parked.
     if (records == 0) {
       deleteDeadEpochs();
+    }
+  }
+
+  /** Makes the gate list exactly the keys that have a header. */
+  private void repair(Gate gate, List<Header> headers, List<ParkedKey> keys) throws IOException {
+    Set<Long> live = new HashSet<>();
+    Set<Long> gone = new HashSet<>(gate.entries());
+    boolean knowsEveryEpoch = true;
+    for (Header header : headers) {
+      if (header.fault() == null) {
+        live.add(GateEntries.of(new Epoch(header.id(), header.epoch())));
+      } else {
+        knowsEveryEpoch = false;
+        gone.removeIf(entry -> GateEntries.isFor(entry, header.id()));
+      }
+    }
+    gone.removeAll(live);
+    if (!gone.isEmpty() || gate.keys() != headers.size()) {
+      requests.tell(timeout -> store.trimGate(gone, headers.size() - gate.keys(), timeout));
+    }
+    boolean hasGaps = !gate.isWhole() || !gate.entries().containsAll(live);
+    if (hasGaps && knowsEveryEpoch && live.size() <= Gate.MOST_ENTRIES) {
+      requests.tell(timeout -> store.mendGate(live, gate.unlistedRaises(), timeout));
+    }
+    if (headers.isEmpty() && gate.raised()) {
+      requests.tell(timeout -> store.lowerGate(gate.raises(), timeout));
+    }
+    ParkedKey withRecords = keys.stream().filter(key -> !key.isEmpty()).findAny().orElse(null);
+    if (!gate.raised() && withRecords != null) {
+      // Only a hand, or a restore, leaves it so. The stream would overtake what is parked.
+      requests.tell(timeout -> store.raiseGate(GateEntries.of(withRecords.epoch()), timeout));
     }
   }
 

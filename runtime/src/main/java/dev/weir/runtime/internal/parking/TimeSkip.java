@@ -16,17 +16,8 @@ public final class TimeSkip {
   public static void backdateFailure(
       ParkingStore store, ParkedKey key, Instant since, Duration timeout) throws Exception {
     Progress old = key.progress();
-    Progress.Head head = old.head();
-    Progress.Head older =
-        new Progress.Head(
-            head.segment(),
-            head.offset(),
-            head.done(),
-            head.parkedAt(),
-            since,
-            head.kills(),
-            head.giveUp());
-    String state = old.with(older, old.leasedUntil()).toJson();
+    String state =
+        ProgressFormat.write(old.with(old.head().withUnknownSince(since), old.leasedUntil()));
     store.save(key.epoch(), key.header().stamp(), UUID.randomUUID().toString(), state, timeout);
   }
 }

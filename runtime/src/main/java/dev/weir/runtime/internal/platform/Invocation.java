@@ -65,6 +65,16 @@ public final class Invocation {
     driving = false;
   }
 
+  /** Waits, and returns true, unless that would take until the answer is due. */
+  public boolean sleep(Duration time) {
+    long until = elapsed() + time.toNanos();
+    if (until >= deadline.answerAt) {
+      return false;
+    }
+    drive(new Sleep(threads, until));
+    return true;
+  }
+
   /** Returns the nanoseconds since the start of this invocation. */
   public long elapsed() {
     return platform.nanoTime() - origin;

@@ -3,11 +3,13 @@ package dev.weir.runtime.internal.policy;
 import dev.weir.DeadLetter;
 import dev.weir.FailureClassifier;
 import dev.weir.HandlerOptions;
+import dev.weir.OutageException;
 import dev.weir.runtime.internal.classpath.ClassPathFault;
 import dev.weir.runtime.internal.deadletter.Causes;
 import dev.weir.runtime.internal.decode.UndecodableException;
 import java.sql.SQLException;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -56,17 +58,25 @@ public final class Classifier {
 
   /** Returns the failure with its kind. A classifier that throws leaves it unknown. */
   public static Failure classify(Failure failure, HandlerOptions options) {
+    if (failure.origin() == Failure.Origin.NO_CALL) {
+      return failure;
+    }
     Kind kind;
+    Duration retryAfter = Duration.ZERO;
     try {
       // Whoever wrapped it or listed its wrapper as poison had bad bytes in mind.
       boolean brokenDeployment =
           failure.origin() == Failure.Origin.DECODER
               && ClassPathFault.behind(failure.error()) != null;
       kind = brokenDeployment ? Kind.OUTAGE : kindOf(failure.error(), options);
+      if (kind == Kind.OUTAGE) {
+        retryAfter = retryAfterIn(failure.error());
+      }
     } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError broken) {
       kind = Kind.UNKNOWN;
     }
-    return new Failure(failure.origin(), failure.summary(), failure.error(), kind, List.of(), null);
+    return new Failure(
+        failure.origin(), failure.summary(), failure.error(), kind, List.of(), null, retryAfter);
   }
 
   /** Returns the failure with what a letter and a log line say of its exception. */
@@ -77,8 +87,9 @@ public final class Classifier {
         failure.summary(),
         error,
         failure.kind(),
-        Causes.of(error),
-        codeOf(error));
+        failure.causes().isEmpty() ? Causes.of(error) : failure.causes(),
+        codeOf(error),
+        failure.retryAfter());
   }
 
   /** Returns the line of code that would classify a described failure, if its kind is unknown. */
@@ -116,6 +127,15 @@ public final class Classifier {
       case OUTAGE -> Kind.OUTAGE;
       case UNKNOWN -> isSuspect(error) ? Kind.SUSPECT : Kind.UNKNOWN;
     };
+  }
+
+  private static Duration retryAfterIn(Throwable error) {
+    for (Throwable link : chain(error)) {
+      if (link instanceof OutageException outage && outage.retryAfter().isPresent()) {
+        return outage.retryAfter().get();
+      }
+    }
+    return Duration.ZERO;
   }
 
   private static boolean isSuspect(Throwable error) {

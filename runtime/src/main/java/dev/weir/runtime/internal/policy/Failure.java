@@ -4,6 +4,7 @@ import dev.weir.DeadLetter;
 import dev.weir.OutageException;
 import dev.weir.PoisonRecordException;
 import dev.weir.runtime.internal.decode.UndecodableException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CancellationException;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param error what was thrown. Its methods are user code
  * @param causes the error and its causes, as plain data
  * @param code the SQLSTATE or AWS error code, if the chain has one
+ * @param retryAfter how long no call of the record's key may start; zero if nobody said
  */
 public record Failure(
     Origin origin,
@@ -25,7 +27,8 @@ public record Failure(
     Throwable error,
     Kind kind,
     List<DeadLetter.Cause> causes,
-    @Nullable String code) {
+    @Nullable String code,
+    Duration retryAfter) {
 
   /** Where a failure came from. */
   public enum Origin {
@@ -74,8 +77,14 @@ public record Failure(
     return timeout(Origin.TOO_SLOW, "its Kinesis record holds more than one invocation can finish");
   }
 
-  public static Failure withoutACall(String why) {
-    return of(Origin.NO_CALL, why, new CancellationException(why));
+  /** Returns the failure of a parked record that is given up, with what its key last met. */
+  public static Failure withoutACall(String why, List<DeadLetter.Cause> causes) {
+    Throwable error = new CancellationException(why);
+    return new Failure(Origin.NO_CALL, why, error, Kind.UNKNOWN, causes, null, Duration.ZERO);
+  }
+
+  public boolean asksToWait() {
+    return !retryAfter.isZero();
   }
 
   /** Returns the kind, the summary and the code, as one line that is safe to log. */
@@ -87,7 +96,7 @@ public record Failure(
   }
 
   private static Failure of(Origin origin, String summary, Throwable error) {
-    return new Failure(origin, summary, error, Kind.UNKNOWN, List.of(), null);
+    return new Failure(origin, summary, error, Kind.UNKNOWN, List.of(), null, Duration.ZERO);
   }
 
   /** Returns the failure that counts. An outage a moment ago explains anything but poison. */

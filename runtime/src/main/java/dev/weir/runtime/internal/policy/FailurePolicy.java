@@ -18,12 +18,20 @@ public final class FailurePolicy {
   private static final long FIRST_BACKOFF = MILLISECONDS.toNanos(50);
   private static final int BACKOFF_DOUBLINGS = 5;
 
+  /** The longest {@code retryAfter} that is slept where the key could be parked instead. */
+  private static final Duration SHORT_WAIT = Duration.ofSeconds(1);
+
+  /** How far such sleeps may set a shard back. */
+  private static final Duration MOST_LAG_FOR_A_WAIT = Duration.ofSeconds(3);
+
   private final int attempts;
   private final Duration poisonAfter;
+  private final @Nullable Duration maxParkedAge;
 
   public FailurePolicy(HandlerOptions options) {
     attempts = options.attempts();
     poisonAfter = options.poisonAfter();
+    maxParkedAge = options.maxParkedAge().orElse(null);
   }
 
   /** Returns whether an arrival time is older than any stream keeps a record. */
@@ -31,83 +39,46 @@ public final class FailurePolicy {
     return arrival.isBefore(now.minus(LONGEST_RETENTION));
   }
 
+  /** Returns whether a record that was parked at this time has outlasted {@code maxParkedAge}. */
+  public boolean hasExpired(Instant parkedAt, Instant now) {
+    return maxParkedAge != null && !now.isBefore(parkedAt.plus(maxParkedAge));
+  }
+
   /** Decides for a record on the stream. */
   Decision decide(
       Failure failure, Attempt attempt, Instant arrival, Room room, History history, Instant now) {
-    Decision early = byFirstRules(failure, attempt, arrival, room != Room.NONE, history, now);
-    if (early != null) {
-      return early;
+    if (isTrustedPoison(failure, history, now)) {
+      return Decision.deadLetter(1);
+    }
+    Decision retry = retry(failure, attempt, attempts);
+    if (retry != null && (room != Room.FREE || !delaysOtherKeys(failure, arrival, now))) {
+      return retry;
     }
     if (room == Room.NONE) {
-      String why =
-          failure.kind() == Kind.SUSPECT && history.suspectLetters() == 0
-              ? "suspects are too frequent to be blamed, so the shard waits"
-              : "the shard waits, in case this is an outage";
-      return afterPatience(Decision.deadLetter(6), why, history, now);
+      return withoutParking(failure, attempt, arrival, history, now);
     }
     // To hold the shard would not make a Kinesis record any shorter.
     return room == Room.FREE || failure.origin() == Failure.Origin.TOO_SLOW
         ? Decision.park(4)
-        : afterPatience(
-            Decision.park(6), "maxParkedKeys is reached, so the shard waits", history, now);
+        : holdThenPark("maxParkedKeys is reached, so the shard waits", history, now);
   }
 
-  /** Decides for a record whose key is parked and full. */
-  Decision decideForFullKey(History history, Instant now) {
-    return afterPatience(
-        Decision.park(6), "its key has maxParkedRecords parked, so the shard waits", history, now);
+  /** A key that asked for short waits again and again would else set its whole shard's pace. */
+  private static boolean delaysOtherKeys(Failure failure, Instant arrival, Instant now) {
+    return failure.asksToWait()
+        && (!isShort(failure.retryAfter())
+            || now.plus(failure.retryAfter()).isAfter(arrival.plus(MOST_LAG_FOR_A_WAIT)));
   }
 
-  /** Decides for the first record of a parked key. A report holds only that key. */
-  Decision decideForParked(
-      Failure failure,
-      Attempt attempt,
-      Instant arrival,
-      Duration giveUpAfter,
-      History history,
-      Instant now) {
-    if (failure.origin() == Failure.Origin.NO_CALL) {
-      return Decision.deadLetter(4);
-    }
-    // A record can stay parked for longer than any stream keeps one, and is no fixture for that.
-    Instant realArrival = isFromFixture(arrival, now) ? now.minus(poisonAfter) : arrival;
-    Decision early = byFirstRules(failure, attempt, realArrival, true, history, now);
-    if (early != null) {
-      return early;
-    }
-    if (failure.kind() == Kind.OUTAGE || failure.kind() == Kind.POISON) {
-      return Decision.report(4, "its key stays parked until it succeeds", null);
-    }
-    Instant giveUpAt = Objects.requireNonNullElse(history.firstSeen(), now).plus(giveUpAfter);
-    return now.isBefore(giveUpAt)
-        ? Decision.report(4, "its key stays parked", giveUpAt)
-        : Decision.deadLetter(4);
-  }
-
-  /** Applies rules 1 to 3, and without parking rule 5. Returns null if none of them decides. */
-  private @Nullable Decision byFirstRules(
-      Failure failure,
-      Attempt attempt,
-      Instant arrival,
-      boolean parks,
-      History history,
-      Instant now) {
-    Kind kind = failure.kind();
-    Instant poisonHeldUntil = kind == Kind.POISON ? poisonHeldUntil(history, now) : now;
-    if (kind == Kind.POISON && !now.isBefore(poisonHeldUntil)) {
-      return Decision.deadLetter(1);
-    }
-    Decision retry = retry(failure, attempt);
-    if (retry != null) {
-      return retry;
-    }
-    if (kind == Kind.POISON && !parks) {
+  private Decision withoutParking(
+      Failure failure, Attempt attempt, Instant arrival, History history, Instant now) {
+    if (failure.kind() == Kind.POISON) {
       return Decision.report(
           1,
           "this JVM has sent 50 dead letters and handled nothing, so the deployment may be at fault",
-          poisonHeldUntil);
+          poisonHeldUntil(history, now));
     }
-    if (kind == Kind.OUTAGE && !parks) {
+    if (failure.kind() == Kind.OUTAGE) {
       return Decision.report(5, "the shard waits for the outage to end", null);
     }
     if (isFromFixture(arrival, now)) {
@@ -116,11 +87,87 @@ public final class FailurePolicy {
     if (now.isBefore(arrival.plus(poisonAfter))) {
       return Decision.report(2, "it is young, and its failure may pass", arrival.plus(poisonAfter));
     }
+    if (isRareSuspect(failure, attempt, history)) {
+      return Decision.deadLetter(3);
+    }
+    String why =
+        failure.kind() == Kind.SUSPECT && history.suspectLetters() == 0
+            ? "suspects are too frequent to be blamed, so the shard waits"
+            : "the shard waits, in case this is an outage";
+    return afterPatience(Decision.deadLetter(6), why, history, now);
+  }
+
+  /** Decides for a record that should not be parked just now. */
+  Decision holdThenPark(String why, History history, Instant now) {
+    return afterPatience(Decision.park(6), why, history, now);
+  }
+
+  /** Decides for the first record of a parked key. A report holds only that key. */
+  Decision decideForParked(
+      Failure failure, Attempt attempt, ParkedRecord record, History history, Instant now) {
+    if (failure.origin() == Failure.Origin.NO_CALL) {
+      return Decision.deadLetter(4);
+    }
+    if (isTrustedPoison(failure, history, now)) {
+      return Decision.deadLetter(1);
+    }
+    // With one attempt, a key with a quota would get a new invocation for each wait.
+    Decision retry = retry(failure, attempt, Math.max(attempts, failure.asksToWait() ? 2 : 1));
+    if (retry != null && isShort(failure.retryAfter())) {
+      return retry;
+    }
+    if (hasExpired(record.parkedAt(), now)) {
+      return Decision.deadLetter(4);
+    }
+    if (failure.kind() == Kind.OUTAGE || failure.kind() == Kind.POISON) {
+      return Decision.report(4, "its key stays parked until it succeeds", null);
+    }
+    Instant old = record.arrival().plus(poisonAfter);
+    Instant waitEnds = latest(old, unknownSince(record, now).plus(record.giveUpAfter()));
+    if (isRareSuspect(failure, attempt, history)) {
+      Instant blamedAt = latest(old, endOfDoubt(record));
+      if (!now.isBefore(blamedAt)) {
+        return Decision.deadLetter(3);
+      }
+      waitEnds = Collections.min(List.of(waitEnds, blamedAt));
+    }
+    return now.isBefore(waitEnds)
+        ? Decision.report(4, "its key stays parked", waitEnds)
+        : Decision.deadLetter(4);
+  }
+
+  /**
+   * Suspects in a row point at the key, not at its records. The time counts from parking, since on
+   * a shard that is far behind every record is old when it comes.
+   */
+  private Instant endOfDoubt(ParkedRecord record) {
+    if (record.suspectsBefore() == 0) {
+      return Instant.MIN;
+    }
+    Duration wait = poisonAfter.multipliedBy(1L << (2 * Math.min(record.suspectsBefore(), 20)));
+    return record.parkedAt().plus(Collections.min(List.of(wait, record.giveUpAfter())));
+  }
+
+  private static Instant unknownSince(ParkedRecord record, Instant now) {
+    return Objects.requireNonNullElse(record.unknownSince(), now);
+  }
+
+  private static Instant latest(Instant one, Instant other) {
+    return one.isAfter(other) ? one : other;
+  }
+
+  private static boolean isShort(Duration wait) {
+    return wait.compareTo(SHORT_WAIT) <= 0;
+  }
+
+  private static boolean isTrustedPoison(Failure failure, History history, Instant now) {
+    return failure.kind() == Kind.POISON && !now.isBefore(poisonHeldUntil(history, now));
+  }
+
+  private boolean isRareSuspect(Failure failure, Attempt attempt, History history) {
     // The deadline may have left it a single attempt, and then the next delivery gives it more.
     boolean triedEnough = attempt.number() >= attempts || history.firstSeen() != null;
-    return kind == Kind.SUSPECT && history.suspectLetters() > 0 && triedEnough
-        ? Decision.deadLetter(3)
-        : null;
+    return failure.kind() == Kind.SUSPECT && history.suspectLetters() > 0 && triedEnough;
   }
 
   private Decision afterPatience(Decision then, String why, History history, Instant now) {
@@ -136,7 +183,7 @@ public final class FailurePolicy {
     if (failure.kind() == Kind.POISON) {
       return Decision.of(Decision.Action.PASS_OVER, null);
     }
-    Decision retry = retry(failure, attempt);
+    Decision retry = retry(failure, attempt, attempts);
     if (retry != null) {
       return retry;
     }
@@ -145,12 +192,15 @@ public final class FailurePolicy {
   }
 
   /** Returns the decision to try again in place, or null if no attempt is left or would fit. */
-  private @Nullable Decision retry(Failure failure, Attempt attempt) {
+  private static @Nullable Decision retry(Failure failure, Attempt attempt, int attempts) {
     if (attempt.number() >= attempts || failure.origin() == Failure.Origin.TOO_SLOW) {
       return null;
     }
     long ceiling = FIRST_BACKOFF << Math.min(attempt.number() - 1, BACKOFF_DOUBLINGS);
-    long backoff = (long) (ceiling * (1 + attempt.random()) / 2);
+    long backoff =
+        failure.asksToWait()
+            ? failure.retryAfter().toNanos()
+            : (long) (ceiling * (1 + attempt.random()) / 2);
     // A slow attempt must leave time for the rest of the batch.
     return backoff + attempt.took() < attempt.timeLeft() / 2 ? Decision.retry(backoff) : null;
   }

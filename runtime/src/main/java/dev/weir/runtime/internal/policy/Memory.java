@@ -1,7 +1,6 @@
 package dev.weir.runtime.internal.policy;
 
 import dev.weir.runtime.internal.event.RawRecord;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -15,6 +14,7 @@ public final class Memory {
   private static final int MOST_KINESIS_RECORDS = 1024;
   private static final int HANDLED_PER_SUSPECT = 20;
   private static final int FIRST_SUSPECTS = 5;
+  private static final int FIRST_PARKED_SUSPECTS = 1;
   private static final int MOST_SUSPECTS = 50;
   private static final int ROW_THAT_RESTORES_PATIENCE = 100;
 
@@ -39,6 +39,7 @@ public final class Memory {
   /** In handled records, twenty of which pay for one suspect's letter. */
   private long suspectCredit = (long) FIRST_SUSPECTS * HANDLED_PER_SUSPECT;
 
+  private boolean retriesParkedKeys;
   private int doublings;
   private long handledInARow;
 
@@ -54,28 +55,27 @@ public final class Memory {
     return charge(endPatience(decision, source, now), failure, now);
   }
 
-  /** Decides for a record whose key is parked and full. */
-  public synchronized Decision decideForFullKey(RawRecord source, Instant now) {
-    return endPatience(policy.decideForFullKey(historyOf(source), now), source, now);
+  /** Decides for a record whose key is parked, and should take no more just now. */
+  public synchronized Decision holdThenPark(RawRecord source, String why, Instant now) {
+    return endPatience(policy.holdThenPark(why, historyOf(source), now), source, now);
   }
 
-  /**
-   * Decides for the first record of a parked key.
-   *
-   * @param unknownSince when it first failed there for an unknown cause, which the store remembers
-   */
+  /** Decides for the first record of a parked key. */
   public synchronized Decision decideForParked(
-      RawRecord source,
-      Failure failure,
-      Attempt attempt,
-      @Nullable Instant unknownSince,
-      Duration giveUpAfter,
-      Instant now) {
-    History history = history(unknownSince, false);
-    return charge(
-        policy.decideForParked(failure, attempt, source.arrivalTime(), giveUpAfter, history, now),
-        failure,
-        now);
+      ParkedRecord record, Failure failure, Attempt attempt, Instant now) {
+    if (!retriesParkedKeys) {
+      // Retries are spread over many JVMs, and a parked suspect that waits holds no shard.
+      retriesParkedKeys = true;
+      long spare = (FIRST_SUSPECTS - FIRST_PARKED_SUSPECTS) * (long) HANDLED_PER_SUSPECT;
+      suspectCredit = Math.max(0, suspectCredit - spare);
+    }
+    History history = history(record.unknownSince(), false);
+    return charge(policy.decideForParked(failure, attempt, record, history, now), failure, now);
+  }
+
+  /** Returns whether a record that was parked at this time has outlasted {@code maxParkedAge}. */
+  public boolean hasExpired(Instant parkedAt, Instant now) {
+    return policy.hasExpired(parkedAt, now);
   }
 
   /** Counts a dead letter at once, so that calls which run side by side cannot overspend. */

@@ -55,21 +55,28 @@ final class Failures {
             classified -> applyTogether(entries, classified, earlier, took)));
   }
 
-  /** The records that are tried again share one back-off, and then one list. */
+  /** The records that are tried again share the longest back-off, and then one list. */
   private void applyTogether(
       List<Entry> entries, List<Failure> failures, List<@Nullable Failure> earlier, long took) {
-    boolean backsOff = false;
+    Entry holdsTheSlot = null;
+    long backoff = 0;
     for (int i = 0; i < entries.size(); i++) {
       Entry entry = entries.get(i);
       Decision decision = decide(entry, failures.get(i).after(earlier.get(i)), took);
-      boolean retries = decision.action() == Decision.Action.RETRY;
-      if (retries && backsOff) {
-        ledger.decided(entry, decision);
-      } else {
+      if (decision.action() != Decision.Action.RETRY) {
         ledger.activate(entry);
         apply(entry, decision);
+        continue;
       }
-      backsOff |= retries;
+      ledger.decided(entry, decision);
+      backoff = Math.max(backoff, decision.backoff());
+      if (holdsTheSlot == null) {
+        ledger.activate(entry);
+        holdsTheSlot = entry;
+      }
+    }
+    if (holdsTheSlot != null) {
+      parts.waiting.pause(holdsTheSlot, parts.invocation.elapsed() + backoff);
     }
   }
 

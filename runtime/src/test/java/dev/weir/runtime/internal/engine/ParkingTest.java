@@ -182,7 +182,7 @@ class ParkingTest {
     assertThat(letters.letters()).isEmpty();
     assertEmpty();
     sweep(handler);
-    assertThat(store.gate(AMPLE)).isEqualTo(new ParkingStore.Gate(false, 1, 0));
+    assertThat(store.gate(AMPLE)).isEqualTo(new ParkingStore.Gate(false, 1, 0, Set.of(), 0, 0));
   }
 
   @Test
@@ -335,7 +335,8 @@ class ParkingTest {
     wake(handler);
     assertThat(handler.effects).containsExactly("A1", "A2");
 
-    assertThat(Operator.tryNow(store, key("A"), false, Instant.now(), AMPLE)).isTrue();
+    assertThat(Operator.tryNow(store, key("A"), Operator.Wish.RETRY, Instant.now(), AMPLE))
+        .isTrue();
     markers.tearsWrites = false;
     wake(handler);
     assertThat(handler.effects).containsExactly("A1", "A2");
@@ -688,10 +689,12 @@ class ParkingTest {
     Scripted handler = parkA("A1 A2");
     ParkedKey seen = key("A");
 
-    assertThat(Operator.tryNow(store, seen, true, Instant.now(), AMPLE)).isTrue();
+    assertThat(Operator.tryNow(store, seen, Operator.Wish.GIVE_UP_THE_FIRST, Instant.now(), AMPLE))
+        .isTrue();
     wake(handler);
 
-    assertThat(Operator.tryNow(store, seen, true, Instant.now(), AMPLE)).isFalse();
+    assertThat(Operator.tryNow(store, seen, Operator.Wish.GIVE_UP_THE_FIRST, Instant.now(), AMPLE))
+        .isFalse();
     wake(handler);
     assertThat(texts(letters.letters())).containsExactly("A1");
     assertThat(key("A").records()).isEqualTo(1);

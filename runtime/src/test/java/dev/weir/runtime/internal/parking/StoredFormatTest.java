@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.DeadLetter;
 import dev.weir.IdempotencyStore;
 import dev.weir.ParkingStore;
 import dev.weir.runtime.internal.decode.Payloads;
@@ -64,7 +65,7 @@ class StoredFormatTest {
 
     assertThat(ParkedKey.idOf("hotel-7")).isEqualTo(ID);
     assertThat(key.progress().head())
-        .isEqualTo(new Progress.Head(3, 2, 40, PARKED_AT, PARKED_AT.plusSeconds(60), 1, true));
+        .isEqualTo(new Progress.Head(3, 2, 40, PARKED_AT, PARKED_AT.plusSeconds(60), 0, true));
     assertThat(key.progress().owed())
         .isEqualTo(
             Map.of(
@@ -74,9 +75,41 @@ class StoredFormatTest {
                 IdempotencyStore.State.HANDLED,
                 "v1#c#record#c",
                 IdempotencyStore.State.DEAD_LETTERED));
-    assertThat(key.progress().toJson()).isEqualTo(STATE);
+    assertThat(ProgressFormat.write(key.progress()))
+        .isEqualTo(STATE.replace("kills\":1", "kills\":0"));
     assertThat(key.wakeUp()).isEqualTo(wakeUp);
     assertThat(ParkedKey.epochOf(wakeUp)).isEqualTo(key.epoch());
+  }
+
+  @Test
+  void aHeaderWithTheOptionalFieldsOfWeir030() throws IOException {
+    String state =
+        """
+        {"weirParkedKey":1,"segment":3,"offset":2,"done":40,"parkedAt":"2027-03-01T08:16:00Z",\
+        "kills":0,"giveUp":false,"cause":"outage: no","tries":4,"nextTry":"2027-03-01T08:20:00Z",\
+        "suspectsBefore":2,"giveUpBelow":4,"notBefore":"2027-03-01T08:16:00Z","appendedBefore":45,\
+        "drained":7,"error0":"a.B","message0":"429","error1":"c.D"}""";
+    Progress progress = ProgressFormat.read(state);
+
+    assertThat(progress.head().suspectsBefore()).isEqualTo(2);
+    assertThat(progress.giveUpBelow()).isEqualTo(4);
+    assertThat(progress.lastTry())
+        .isEqualTo(
+            new LastTry(
+                "outage: no",
+                List.of(
+                    new DeadLetter.Cause("a.B", "429", List.of()),
+                    new DeadLetter.Cause("c.D", null, List.of())),
+                4,
+                PARKED_AT.plusSeconds(240),
+                PARKED_AT,
+                new LastTry.Drain(45, 7)));
+    assertThat(ProgressFormat.write(progress)).isEqualTo(state);
+  }
+
+  @Test
+  void anEntryOfTheGate() {
+    assertThat(GateEntries.of(new ParkingStore.Epoch(ID, "e-1"))).isEqualTo(0x0ab274_b94f523196L);
   }
 
   @Test

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.HandlerOptions;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -19,7 +20,8 @@ class FailurePolicyTest {
   private final FailurePolicy policy = new FailurePolicy(HandlerOptions.defaults());
 
   private static Failure failure(Kind kind) {
-    return new Failure(Failure.Origin.HANDLER, "", new Exception(), kind, List.of(), null);
+    return new Failure(
+        Failure.Origin.HANDLER, "", new Exception(), kind, List.of(), null, Duration.ZERO);
   }
 
   private static Instant ago(Long seconds) {

@@ -19,7 +19,7 @@ final class CallEvent {
   long end;
   Result result = Result.RETURNED;
 
-  /** The end of the wait that its exception asked for, if it threw. */
+  /** The end of the wait that its exception asked for, or 0. */
   long askedToWaitUntil;
 
   /** Whether the list failed in part, and the result is this part's own. */

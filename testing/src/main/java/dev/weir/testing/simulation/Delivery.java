@@ -133,11 +133,6 @@ final class Delivery {
     return foundParked.values().stream().anyMatch(records -> records >= options.maxParkedRecords());
   }
 
-  /** Returns whether a retry stopped at this record for its failure, and not for lack of time. */
-  boolean gaveUpAttemptsOn(Stay stay) {
-    return !failuresOf(stay.contents.parts()).isEmpty() && !ranShortOfTime();
-  }
-
   /** Returns whether a retry died, or could not tell the store that it had ended. */
   boolean neverEnded() {
     return keptItsLease && (ending != Ending.ANSWERED || parkingFailed);

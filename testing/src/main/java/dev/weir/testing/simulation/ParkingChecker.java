@@ -83,7 +83,9 @@ final class ParkingChecker {
                 + SECONDS.toNanos(1)
             : Policy.FIRST_TRY;
     return delivery.longestDelay > longest
-        ? new Violation(delivery.first(), "had a wake-up put off for too long")
+        ? new Violation(
+            delivery.first(),
+            "had a wake-up put off for too long, in invocation " + delivery.number)
         : null;
   }
 

@@ -9,6 +9,7 @@ import dev.weir.ParkingStore;
 import dev.weir.PartialFailureException;
 import dev.weir.Position;
 import dev.weir.RecordOutcome;
+import dev.weir.runtime.internal.parking.ParkedKey;
 import dev.weir.runtime.internal.platform.LocalContext;
 import dev.weir.runtime.internal.platform.Platform;
 import dev.weir.runtime.internal.platform.Simulator;
@@ -156,8 +157,10 @@ final class SimulatedInvocation extends LocalContext implements Simulator {
           thrown instanceof PartialFailureException
               ? Result.UNKNOWN
               : Result.of(thrown, delivery.options);
-      calls.forEach(call -> call.result = result);
-      calls.forEach(call -> noteWait(call, thrown));
+      for (int i = 0; i < calls.size(); i++) {
+        calls.get(i).result = result;
+        noteWait(records.get(i), calls.get(i), thrown);
+      }
       return;
     }
     Set<Object> held = new HashSet<>();
@@ -170,14 +173,18 @@ final class SimulatedInvocation extends LocalContext implements Simulator {
         held.add(call.part.lane());
         call.named = true;
         call.result = Result.of(cause, delivery.options);
-        noteWait(call, cause);
+        noteWait(records.get(i), call, cause);
       }
     }
   }
 
-  private void noteWait(CallEvent call, Throwable thrown) {
-    call.askedToWaitUntil = call.end + Result.retryAfter(thrown);
-    world.askedWaits.merge(call.part.lane(), call.askedToWaitUntil, Math::max);
+  private void noteWait(KinesisRecord<?> record, CallEvent call, Throwable thrown) {
+    long wait = Result.retryAfter(thrown);
+    if (wait > 0) {
+      call.askedToWaitUntil = call.end + wait;
+      String id = ParkedKey.idOf(record.partitionKey(), record.id());
+      world.askedWaits.merge(id, call.askedToWaitUntil, Math::max);
+    }
   }
 
   private @Nullable Hit hitFor(List<CallEvent> calls, long now, double spread, long usual) {

@@ -37,6 +37,7 @@ final class Spell {
 
   private int wakeUps;
   private long restingSince = World.NEVER;
+  private long movedAt = Long.MIN_VALUE;
   private long lostAt;
   private boolean lostAWakeUp;
   private @Nullable Stay lastHead;
@@ -97,11 +98,13 @@ final class Spell {
     restingSince = retry.keptItsLease ? World.NEVER : sentAt;
   }
 
-  /** Returns whether its last try ended without a failure, and no other has followed for long. */
+  /** Returns whether its last try got somewhere, and no other has followed for long. */
   boolean awaitsItsTurn(long now) {
-    Stay head = head();
-    return restingSince < now - Policy.OVERDUE
-        && (head == null || !tries.get(tries.size() - 1).gaveUpAttemptsOn(head));
+    if (restingSince >= now - Policy.OVERDUE) {
+      return false;
+    }
+    Delivery last = tries.get(tries.size() - 1);
+    return movedAt >= last.start || last.calls.stream().anyMatch(CallEvent::isSuccess);
   }
 
   void wakeUpGone(boolean lost, long now) {
@@ -121,6 +124,7 @@ final class Spell {
         break;
       }
       stay.until = now;
+      movedAt = now;
       waiting--;
       first.getValue().removeFirst();
       if (first.getValue().isEmpty()) {

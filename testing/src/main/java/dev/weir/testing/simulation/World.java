@@ -40,8 +40,8 @@ final class World {
   final List<Throwable> functionErrors = new ArrayList<>();
   final Map<String, List<Part>> byBusinessKey = new HashMap<>();
 
-  /** When the last wait ends that the handler asked for, by {@link Part#lane}. */
-  final Map<Object, Long> askedWaits = new HashMap<>();
+  /** When the last wait ends that the handler asked for, by the id of the key's header. */
+  final Map<String, Long> askedWaits = new HashMap<>();
 
   final Simulation simulation;
   final Timeline timeline;
@@ -157,12 +157,7 @@ final class World {
 
   /** Returns until when the handler has asked for no calls of the parked key. */
   long askedToWaitUntil(Spell spell) {
-    Stay head = spell.head();
-    long until = Long.MIN_VALUE;
-    for (Part part : head == null ? List.<Part>of() : head.contents.parts()) {
-      until = Math.max(until, askedWaits.getOrDefault(part.lane(), until));
-    }
-    return until;
+    return askedWaits.getOrDefault(spell.epoch.id(), Long.MIN_VALUE);
   }
 
   /** Returns when the last poller stopped. */

@@ -13,47 +13,36 @@ import dev.weir.runtime.Decoders;
 import dev.weir.testing.simulation.SimulationResult.Absence;
 import dev.weir.testing.simulation.Variation.Calls;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/**
- * The outcomes in {@code docs/parking.md}, with every promise checked on the way. By default the
- * stream has 2 records a second, and 20 keys may be parked. {@code -Dweir.parkingTable=N} runs the
- * first N variations at 200 a second, and prints each row's figures.
- */
+/** Incidents beside those of {@link ParkingTableTest}, with every promise checked on the way. */
 @ParameterizedClass
 @MethodSource("variations")
 record ParkingOutcomesTest(Variation variation) {
-  private static final int IN_FULL = Integer.getInteger("weir.parkingTable", 0);
   private static final long SEED = Long.getLong("weir.seed", 0);
-  private static final int RATE = IN_FULL == 0 ? 2 : 200;
-  private static final int MOST_KEYS = IN_FULL == 0 ? 20 : 1_000;
+  private static final int RATE = 2;
+  private static final int MOST_KEYS = 20;
+  private static final Duration GIVE_UP_AFTER = ofHours(1);
   private static final Duration ONSET = ofSeconds(5);
-  private static final Duration LAG = ofSeconds(60);
+  private static final Duration LAG = ofSeconds(3);
   private static final int VICTIM = 5 * RATE;
 
   static List<Variation> variations() {
-    List<Variation> all =
-        List.of(
-            new Variation(1, Calls.SINGLE, true, false, false, false),
-            new Variation(50, Calls.CONCURRENT, false, true, false, false),
-            new Variation(50, Calls.BULK, true, false, false, false),
-            new Variation(1, Calls.BULK, false, true, false, false),
-            new Variation(50, Calls.SINGLE, false, true, false, false),
-            new Variation(1, Calls.CONCURRENT, true, false, false, false));
-    return all.subList(0, Math.min(all.size(), IN_FULL == 0 ? 2 : IN_FULL));
+    return List.of(
+        new Variation(1, Calls.BULK, true, false, false, false),
+        new Variation(50, Calls.CONCURRENT, false, true, false, false));
   }
 
   private Simulation stream(Duration length, int keys) {
     int records = (int) (length.toSeconds() * RATE);
-    HandlerOptions.Builder options = HandlerOptions.builder().maxParkedKeys(MOST_KEYS);
+    HandlerOptions.Builder options =
+        HandlerOptions.builder().maxParkedKeys(MOST_KEYS).giveUpAfter(GIVE_UP_AFTER);
     return variation
         .simulation(variation.handlers(Decoders.text(), options), records, keys(keys, SEED))
         .recordsPerSecond(RATE)
@@ -89,37 +78,9 @@ record ParkingOutcomesTest(Variation variation) {
     return keys(100, SEED).apply(record).getKey();
   }
 
-  private void print(String row, SimulationResult result, String figures, Duration... times) {
-    if (IN_FULL > 0) {
-      Object[] seconds = Arrays.stream(times).map(t -> t.plusMillis(999).toSeconds()).toArray();
-      System.out.printf(
-          "| %s | %s | %d parked | %s |%n",
-          row, variation, result.parked().size(), figures.formatted(seconds));
-    }
-  }
-
-  @ParameterizedTest
-  @CsvSource({"3, false", "3, true", "10, false", "10, true", "100, false", "100, true"})
-  void oneKeyFailsForAnHour(int keys, boolean known) {
-    Duration allowed = ofMinutes(20);
-    Outage outage = new Outage(ONSET, ofHours(1)).onlyKey("key0");
-    SimulationResult result =
-        run(
-            stream(allowed.plusMinutes(61), keys),
-            new Faults().outage(known ? outage.asConnectionError() : outage));
-
-    Duration lag = lagOfAllBut("key0", result);
-    Duration back = backAfter(ONSET.plusHours(1), result);
-    String row = "one key of " + keys + (known ? ", known" : ", unknown");
-    print(row, result, "others lag %d s; back after %d s", lag, back);
-    assertThat(result.absences()).extracting(Absence::partitionKey).containsExactly("key0");
-    assertThat(lag).isLessThanOrEqualTo(LAG);
-    assertThat(back).isBetween(Duration.ZERO, allowed);
-  }
-
   @Test
-  void oneRecordFailsUntilAFixIsDeployedAfterThreeHours() {
-    Duration fix = ofHours(3);
+  void oneRecordFailsUntilAFixIsDeployed() {
+    Duration fix = ofMinutes(20);
     Simulation simulation = stream(fix.plusMinutes(10), 100);
     SimulationResult result =
         run(
@@ -128,9 +89,8 @@ record ParkingOutcomesTest(Variation variation) {
 
     Duration lag = lagOfAllBut(keyOf(VICTIM), result);
     Duration back = backAfter(fix, result);
-    print("a fix after 3 hours", result, "others lag %d s; back after %d s", lag, back);
     assertThat(lag).isLessThanOrEqualTo(LAG);
-    assertThat(back).isBetween(Duration.ZERO, ofMinutes(10));
+    assertThat(back).isBetween(Duration.ZERO, ofSeconds(65));
   }
 
   @Test
@@ -143,14 +103,8 @@ record ParkingOutcomesTest(Variation variation) {
 
     Duration lag = lagOfAllBut("key0", result).minus(healthy);
     Duration back = backAfter(ofHours(1), result);
-    print(
-        "one key of 10, an hour behind",
-        result,
-        "others lag %d s more; back after %d s",
-        lag,
-        back);
     assertThat(lag).isLessThanOrEqualTo(LAG);
-    assertThat(back).isBetween(Duration.ZERO, ofMinutes(20));
+    assertThat(back).isBetween(Duration.ZERO, ofMinutes(2));
   }
 
   @Test
@@ -159,8 +113,7 @@ record ParkingOutcomesTest(Variation variation) {
         run(stream(ofMinutes(10), 1), new Faults().failing(n -> n == VICTIM), VICTIM);
 
     Duration back = backAfter(ONSET, result);
-    print("one record of the only key", result, "given up and drained after %d s", back);
-    assertThat(back).isBetween(ofHours(24), ofHours(24).plusMinutes(15));
+    assertThat(back).isBetween(GIVE_UP_AFTER, GIVE_UP_AFTER.plusMinutes(2));
   }
 
   @Test
@@ -170,23 +123,20 @@ record ParkingOutcomesTest(Variation variation) {
 
     Duration lag = lagOfAllBut(keyOf(VICTIM), result);
     Duration back = backAfter(ONSET, result);
-    print("one record for good", result, "others lag %d s; given up after %d s", lag, back);
     assertThat(lag).isLessThanOrEqualTo(LAG);
-    assertThat(back).isBetween(ofHours(24), ofHours(24).plusMinutes(7));
+    assertThat(back).isBetween(GIVE_UP_AFTER, GIVE_UP_AFTER.plusMinutes(2));
   }
 
   @ParameterizedTest
-  @CsvSource({"100, false", "1000000000, false", "1000000000, true"})
-  void everythingFailsForThreeHours(int keys, boolean known) {
-    // Ten minutes' worth is far more than the limit of keys, and three hours' would take gigabytes.
-    Simulation simulation = stream(ofMinutes(10), keys);
-    Outage outage = new Outage(ONSET, ofHours(3));
+  @ValueSource(booleans = {false, true})
+  void everythingFailsOnMoreKeysThanMayBeParked(boolean known) {
+    Outage outage = new Outage(ONSET, ofMinutes(50));
     SimulationResult result =
-        run(simulation, new Faults().outage(known ? outage.asConnectionError() : outage));
+        run(
+            stream(ofMinutes(55), 1_000_000_000),
+            new Faults().outage(known ? outage.asConnectionError() : outage));
 
-    String row = "all fail for 3 hours, " + keys + " keys" + (known ? ", known" : ", unknown");
-    print(row, result, "all back after %d s", backAfter(ONSET.plusHours(3), result));
-    assertThat(result.absences().size()).isBetween(Math.min(keys, MOST_KEYS), MOST_KEYS + 100);
+    assertThat(result.absences().size()).isBetween(MOST_KEYS, MOST_KEYS + 100);
   }
 
   @ParameterizedTest
@@ -204,9 +154,8 @@ record ParkingOutcomesTest(Variation variation) {
     SimulationResult result = run(simulation, faults);
 
     Duration back = backAfter(ONSET.plus(length), result);
-    print(resharded ? "resharded" : "silent", result, "back after %d s", back);
     Duration calls = ofMillis(2).multipliedBy(result.parked().size());
-    assertThat(back).isBetween(Duration.ZERO, ofMinutes(6).plus(calls));
+    assertThat(back).isBetween(Duration.ZERO, ofSeconds(65).plus(calls));
     assertThat(result.world.stream.messages.stream().map(each -> each.poller.shardId).distinct())
         .hasSize(resharded ? 6 : 1);
   }
@@ -222,7 +171,6 @@ record ParkingOutcomesTest(Variation variation) {
                 .outage(new Outage(ONSET, ofMinutes(5)).onlyKey(keyOf(VICTIM + 1)))
                 .parkingStoreDown(from, until.minus(from)));
 
-    print("store down for 10 min", result, "lag %d s", result.peakLag());
     assertThat(result.world.deliveries)
         .filteredOn(each -> each.start >= from.toNanos() && each.start < until.toNanos())
         .isNotEmpty()
@@ -250,7 +198,6 @@ record ParkingOutcomesTest(Variation variation) {
     SimulationResult result =
         run(simulation.aggregated(1_000).parking(), new Faults().callTime(ofMillis(200)));
 
-    print("aggregate of 1,000 at 200 ms", result, "shard held %d s", result.peakLag());
     // With markers each delivery goes on where the last one stopped.
     assertThat(result.parked().isEmpty()).isEqualTo(variation.store());
   }

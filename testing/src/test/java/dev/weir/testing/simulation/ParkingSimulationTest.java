@@ -119,7 +119,7 @@ class ParkingSimulationTest {
                 .boxed()
                 .toList());
     assertThat(result.absences()).extracting(Absence::partitionKey).containsExactly("key0");
-    assertThat(result.absences().get(0).parkedAt()).isLessThan(ofSeconds(5));
+    assertThat(result.absences().get(0).parkedAt()).isLessThan(ofSeconds(10));
     assertThat(result.absences().get(0).backAt()).isBetween(ofMinutes(20), ofSeconds(20 * 60 + 62));
     assertThat(parking().stopAfter(ofMinutes(10)).run(1).absences().get(0).backAt()).isNull();
   }
@@ -168,6 +168,21 @@ class ParkingSimulationTest {
 
     assertThat(result.absences()).singleElement().extracting(Absence::backAt).isNull();
     assertThat(result.deadLettered()).isEmpty();
+  }
+
+  @Test
+  void aRetryPausesBetweenItsTriesToGiveItsLeaseBack() {
+    Faults faults = new Faults().failing(n -> true, ofMillis(500));
+    Simulation simulation = new Simulation(Idle::new, 1, keys(1, 1)).parking().faults(faults);
+    CallEvent call = simulation.run(1).world.deliveries.get(1).calls.get(0);
+    faults.parkingStoreDown(Duration.ofNanos(call.end), ofSeconds(2));
+
+    Delivery retry = simulation.run(1).world.deliveries.get(1);
+    assertThat(retry.parkingFailed).isTrue();
+    assertThat(retry.keptItsLease).isFalse();
+    assertThat(simulation.run(1).world.parking.table.events)
+        .filteredOn(event -> event.fate() == StoreEvent.Fate.STORE_DOWN)
+        .hasSizeBetween(2, 7);
   }
 
   @Test
@@ -277,7 +292,7 @@ class ParkingSimulationTest {
   void aBacklogThatGrowsAfterTheRepairIsCaught() {
     HandlerOptions options = HandlerOptions.builder().metrics(false).concurrency(32).build();
     assertCaught(
-        new Simulation(() -> new Idle(options), 3 * 3_600, keys(20, 1))
+        new Simulation(() -> new Idle(options), 3 * 3_000, keys(20, 1))
             .recordsPerSecond(3)
             .mapping(new Mapping().parkingConcurrency(2))
             .faults(

@@ -52,7 +52,8 @@ class ParkingTableTest {
     for (Traffic traffic : streams()) {
       rows.add(Arguments.of(traffic, 3, 5, AMPLE));
       rows.add(Arguments.of(traffic, 2, 5, AMPLE));
-      IntStream.of(1, 2, 3).forEach(thirds -> rows.add(Arguments.of(traffic, thirds, 30, AMPLE)));
+      IntStream.of(1, 2, 3)
+          .forEach(thirds -> rows.add(Arguments.of(traffic.slowedBy(5), thirds, 30, AMPLE)));
     }
     streamA().forEach(traffic -> rows.add(Arguments.of(traffic, 3, 5, 32)));
     return rows.stream();
@@ -88,7 +89,7 @@ class ParkingTableTest {
     IntPredicate others = traffic.thirds(thirds).negate();
     Faults faults = traffic.faults().outage(outage(ofMinutes(minutes)).sparing(others));
     Duration healthy =
-        lag(traffic.run(ofMinutes(IN_FULL ? 10 : 2), AMPLE, traffic.faults()), n -> true);
+        lag(traffic.run(ofMinutes(IN_FULL ? 5 : 2), AMPLE, traffic.faults()), n -> true);
 
     Duration length = repair.plusMinutes(minutes * (traffic.shards() > 4 ? 6L : 3L));
     Duration without = caughtUp(traffic.run(length, OFF, faults), healthy).minus(repair);
@@ -130,7 +131,7 @@ class ParkingTableTest {
 
   static List<Traffic> slowStreams() {
     return IN_FULL
-        ? streams().stream().map(traffic -> traffic.slowedBy(5)).toList()
+        ? streams().stream().map(traffic -> traffic.slowedBy(10)).toList()
         : List.of(new Traffic("a tenth of A", 1, 1, 10, Duration.ofMillis(100), 32, 1));
   }
 
@@ -138,7 +139,7 @@ class ParkingTableTest {
   @MethodSource("slowStreams")
   void allFailForThreeHours(Traffic traffic) {
     Duration repair = ONSET.plusHours(3);
-    Duration length = repair.plusHours(IN_FULL ? 6 : 1);
+    Duration length = repair.plusMinutes(IN_FULL ? 360 : 30);
     Duration healthy = lag(traffic.run(ofMinutes(30), AMPLE, traffic.faults()), n -> true);
     SimulationResult result =
         traffic.run(length, AMPLE, traffic.faults().outage(outage(ofHours(3))));
@@ -174,7 +175,7 @@ class ParkingTableTest {
   @ParameterizedTest
   @MethodSource("streams")
   void onePercentOfTheRecordsAreSuspect(Traffic traffic) {
-    Duration length = ofMinutes(IN_FULL ? 20 : 2);
+    Duration length = ofMinutes(IN_FULL ? 10 : 1);
     IntPredicate suspects = Scenarios.share(0.01, 1);
     Duration healthy = traffic.run(length, AMPLE, traffic.faults()).peakLag();
     SimulationResult result = traffic.run(length, AMPLE, traffic.faults().suspect(suspects));

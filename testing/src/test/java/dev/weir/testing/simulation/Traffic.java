@@ -1,6 +1,5 @@
 package dev.weir.testing.simulation;
 
-import static dev.weir.testing.simulation.Scenarios.draw;
 import static java.time.Duration.ofMillis;
 
 import dev.weir.HandlerOptions;
@@ -13,7 +12,8 @@ import java.util.function.IntPredicate;
 import java.util.stream.LongStream;
 
 /**
- * A stream of the table in {@code docs/parking.md}, under the template's mapping.
+ * A stream of the table in {@code docs/parking.md}, under the template's mapping. Its keys take
+ * turns, which lets a consumer without parking catch up fastest.
  *
  * @param jvms over how many execution environments the invocations are spread, at least
  */
@@ -79,7 +79,7 @@ record Traffic(
   }
 
   private int keyNumber(int record) {
-    return (int) (draw(SEED, record) * keys);
+    return record % keys;
   }
 
   @Override

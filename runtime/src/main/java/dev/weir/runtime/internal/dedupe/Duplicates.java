@@ -32,6 +32,10 @@ final class Duplicates implements Dedupe {
 
   private final Map<Entry, Lookup> lookups = new HashMap<>();
   private final Set<String> handled = new HashSet<>();
+
+  /** A parked copy of one of these must not run, as the copies behind it may be skipped. */
+  private final Set<String> deadLettered = new HashSet<>();
+
   private boolean calledAny;
 
   /** The record that has its turn for each marker key, so that twins never run side by side. */
@@ -91,7 +95,7 @@ final class Duplicates implements Dedupe {
     if (keys == null) {
       return Turn.Simply.WAIT;
     }
-    if (lookup.marked || handled.contains(keys.ofEffect())) {
+    if (lookup.marked || handled.contains(keys.ofEffect()) || deadLettered.contains(keys.byId())) {
       return Turn.Simply.DUPLICATE;
     }
     if (lookup.lacksBusinessKey) {
@@ -119,6 +123,7 @@ final class Duplicates implements Dedupe {
       handled.add(keys.ofEffect());
       earned.add(entry.lane, keys.ofEffect(), IdempotencyStore.State.HANDLED);
     } else if (state == State.DEAD_LETTERED && marksLetters) {
+      deadLettered.add(keys.byId());
       earned.add(entry.lane, keys.byId(), IdempotencyStore.State.DEAD_LETTERED);
     } else if (state == State.SKIPPED
         || (state == State.DUPLICATE && !lookup.marked && keys.byBusinessKey() != null)) {

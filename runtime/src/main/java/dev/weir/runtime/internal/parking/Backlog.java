@@ -81,10 +81,8 @@ public record Backlog(
     if (from.offset() >= segment.records().size()) {
       throw new Unreadable("has fewer records than its header says are done");
     }
-    if (!records.isEmpty()) {
-      heads.set(
-          records.size(), Progress.Head.at(from.segment(), 0, from.done(), segment.parkedAt()));
-    }
+    // Until its segment is read, a record has the time of the one before.
+    heads.set(records.size(), from.withParkedAt(segment.parkedAt()));
     for (int i = from.offset(); i < segment.records().size() && records.size() < mostRecords; i++) {
       records.add(segment.records().get(i));
       places.add(segment.places().get(i));

@@ -51,6 +51,10 @@ public record Progress(
       return new Head(segment, offset, done, parkedAt, null, 0, false);
     }
 
+    Head withParkedAt(Instant time) {
+      return new Head(segment, offset, done, time, unknownSince, suspectsBefore, giveUp);
+    }
+
     Head behindSuspects(int count) {
       return new Head(segment, offset, done, parkedAt, unknownSince, count, giveUp);
     }

@@ -139,7 +139,7 @@ final class Retry {
           new ParkedDelivery(
               backlog,
               key.progress(),
-              plan(before, key),
+              plan(before, key, backlog),
               memory,
               key.progress().outlivedMarkers() ? Dedupe.OFF : dedupe,
               calls);
@@ -170,7 +170,7 @@ final class Retry {
         .after(old.lastTry().thenStoppedBy(cause, old.lastTry().tries() + 1, now));
   }
 
-  private ParkedDelivery.Plan plan(Progress before, ParkedKey key) {
+  private ParkedDelivery.Plan plan(Progress before, ParkedKey key, Backlog backlog) {
     boolean isTheSameRecord = key.progress().head().done() == before.head().done();
     Duration giveUpAfter = giveUpAfter(key);
     // Both as they were before this try. So one lost lease alone never costs a letter, and neither
@@ -182,7 +182,7 @@ final class Retry {
             && lostAt != null
             && since != null
             && (!lostAt.isBefore(since.plus(giveUpAfter))
-                || memory.hasExpired(before.head().parkedAt(), lostAt));
+                || memory.hasExpired(backlog.heads().get(0).parkedAt(), lostAt));
     return new ParkedDelivery.Plan(
         isTheSameRecord && before.lastTry().tries() > 0, neverEnds, giveUpAfter);
   }

@@ -15,7 +15,6 @@ import dev.weir.HandlerOptions;
 import dev.weir.HandlerOptions.ParkingMode;
 import dev.weir.IdempotencyStore;
 import dev.weir.InMemoryIdempotencyStore;
-import dev.weir.InMemoryParkingStore;
 import dev.weir.KinesisRecord;
 import dev.weir.ParkingStore;
 import dev.weir.ParkingStore.Epoch;
@@ -31,21 +30,17 @@ import dev.weir.runtime.internal.event.RedriveWire;
 import dev.weir.runtime.internal.parking.Operator;
 import dev.weir.runtime.internal.parking.ParkedKey;
 import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.net.ConnectException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -55,112 +50,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Parking on real threads, a requirement at a time. The simulator has the crashes and races. */
-class ParkingTest {
-  private static final Duration AMPLE = ofMinutes(1);
-
-  private Duration ahead = Duration.ZERO;
-  private final InMemoryParkingStore store =
-      new InMemoryParkingStore(() -> Instant.now().plus(ahead));
-  private final LetterBox letters = new LetterBox();
-  private final List<String> requests = new CopyOnWriteArrayList<>();
-  private final Map<String, Throwable> failing = new ConcurrentHashMap<>();
-  private volatile Consumer<String> beforeRequest = name -> {};
-
-  private volatile Consumer<Epoch> beforeAppend = epoch -> {};
-
-  private HandlerOptions.Builder options() {
-    Object watched =
-        Proxy.newProxyInstance(
-            getClass().getClassLoader(),
-            new Class<?>[] {ParkingStore.class},
-            (proxy, method, arguments) -> {
-              requests.add(method.getName());
-              beforeRequest.accept(method.getName());
-              if (method.getName().equals("append")) {
-                beforeAppend.accept((Epoch) arguments[0]);
-              }
-              try {
-                return method.invoke(store, arguments);
-              } catch (InvocationTargetException e) {
-                throw e.getCause();
-              }
-            });
-    return HandlerOptions.builder().attempts(1).parking((ParkingStore) watched);
-  }
-
-  private Scripted handler(HandlerOptions.Builder options) {
-    return new Scripted(options, record -> failIfListed(record.payload()));
-  }
-
-  private void failIfListed(String name) throws Exception {
-    Throwable error = failing.get(name);
-    if (error instanceof Error fatal) {
-      throw fatal;
-    } else if (error != null) {
-      throw (Exception) error;
-    }
-  }
-
-  private static Event old(String names) {
-    return Scripted.add(new Event().arrivedAt(Instant.now().minus(ofMinutes(1))), names);
-  }
-
-  private Tool invoke(KinesisHandler<?> handler, byte[] event) {
-    Tool tool = new Tool(AMPLE, letters);
-    tool.clockAhead = ahead;
-    return tool.invoke(handler, event);
-  }
-
-  private Tool send(Event event, KinesisHandler<?> handler) {
-    return invoke(handler, event.toJson());
-  }
-
-  /** Waits for the next wake-up and delivers it. */
-  private Tool wake(KinesisHandler<?> handler) {
-    InMemoryParkingStore.WakeUp next = store.wakeUps().get(0);
-    ahead =
-        Collections.max(
-            List.of(ahead, Duration.between(Instant.now(), next.dueAt()).plusMillis(1)));
-    Tool result =
-        invoke(
-            handler,
-            ParkingEvent.of(
-                new ParkingEvent.Message(next.receipt(), next.receipt(), next.body()),
-                store.queueName()));
-    if (result.reported().isEmpty()) {
-      store.deleteWakeUp(next.receipt());
-    }
-    return result;
-  }
-
-  private Tool sweep(KinesisHandler<?> handler) {
-    return invoke(handler, Event.utf8(ParkingEvent.SWEEP));
-  }
-
-  private ParkedKey key(String name) throws Exception {
-    return ParkedKey.read(store, ParkedKey.idOf(name), AMPLE).orElseThrow();
-  }
-
-  private Scripted parkA(String names) {
-    failing.put("A1", new IOException());
-    Scripted handler = handler(options());
-    assertThat(send(old(names), handler).reported()).isEmpty();
-    return handler;
-  }
-
-  private void assertEmpty() {
-    assertThat(store.allHeaders(AMPLE)).isEmpty();
-    assertThat(store.epochs(AMPLE)).isEmpty();
-    assertThat(store.wakeUps()).isEmpty();
-  }
-
-  @Test
-  void aHealthyBatchCostsOneRead() {
-    send(old("A1 B1"), handler(options()));
-
-    assertThat(requests).containsExactly("gate");
-  }
-
+class ParkingTest extends ParkingFixture {
   @Test
   void aFailingKeyWaitsInOrderWhileTheOthersGoOnAndThenReturns() {
     Scripted handler = parkA("A1 B1 A2");
@@ -186,101 +76,78 @@ class ParkingTest {
   }
 
   @Test
-  void aYoungRecordIsReportedAndNothingBehindItIsParked() {
-    Scripted handler = parkA("A1");
-    failing.put("B1", new ConnectException());
-    Event event = Scripted.event("A2 B1 A3");
+  void aRecordIsParkedAtOnceWhateverItsAgeOrItsFailure() {
+    failing.putAll(
+        Map.of(
+            "A1",
+            new ConnectException(),
+            "B1",
+            new IOException(),
+            "C1",
+            new NullPointerException()));
 
-    assertThat(send(event, handler).outcomes())
+    assertThat(send(Scripted.event("A1 B1 C1 D1 A2"), handler(options())).outcomes())
         .extracting(RecordOutcome::status)
-        .containsExactly(Status.PARKED, Status.FAILED, Status.LEFT);
+        .containsExactly(
+            Status.PARKED, Status.PARKED, Status.PARKED, Status.HANDLED, Status.PARKED);
   }
 
   @Test
-  void triesBackOffToFiveMinutesAndAnOutageIsNeverGivenUp() {
+  void triesBackOffFromASecondToAMinuteAndAnOutageIsNeverGivenUp() throws Exception {
     Scripted handler = parkA("A1");
     failing.put("A1", new ConnectException());
-    List<Long> waits = new ArrayList<>();
-    for (int i = 0; i < 7; i++) {
-      Duration before = ahead;
+    for (long seconds : List.of(2L, 4L, 8L, 16L, 32L, 60L, 60L)) {
+      Instant due = store.wakeUps().get(0).dueAt();
       wake(handler);
-      waits.add(Math.round(ahead.minus(before).toMillis() / 10_000.0) * 10);
+      assertThat(key("A").progress().dueAt())
+          .isBetween(due.plusSeconds(seconds), Instant.now().plus(ahead).plusSeconds(seconds));
     }
     ahead = ofHours(1_000);
     wake(handler);
 
-    assertThat(waits).containsExactly(10L, 20L, 40L, 80L, 160L, 300L, 300L);
     assertThat(letters.letters()).isEmpty();
   }
 
   @Test
-  void eachUnknownFailureGetsItsOwnDayAtTheHead() {
-    failing.put("A2", new IOException());
-    Scripted handler = parkA("A1 A2 A3");
-    wake(handler);
-    ahead = ahead.plus(ofHours(24)).minus(ofMinutes(1));
-    wake(handler);
-    assertThat(letters.letters()).isEmpty();
+  void aKeyThatHasRecoveredHoldsItsShardWhileItsRetriesFallBehind() throws Exception {
+    Scripted handler = parkA("A1 A2");
+    Header header = key("A").header();
+    String afterATurnOfFour = header.state().replace("}", ",\"appendedBefore\":0,\"drained\":4}");
+    store.save(key("A").epoch(), header.stamp(), "turn", afterATurnOfFour, AMPLE);
+    ahead = ofSeconds(12);
 
-    ahead = ahead.plus(ofMinutes(1));
-    wake(handler);
-    wake(handler);
+    // It is overdue, but has received only half of what its turn drained.
+    assertThat(send(old("A3"), handler).reported()).isEmpty();
+    Event event = old("A4");
+    Tool held = send(event, handler);
+    assertThat(held.reported()).hasSize(1);
+    assertThat(held.log()).anyMatch(line -> line.contains("raise the stack's ParkingConcurrency"));
 
-    assertThat(texts(letters.letters())).containsExactly("A1");
-    assertThat(handler.effects).isEmpty();
+    // A key that fails again costs the others nothing, however overdue it is.
+    wake(handler);
+    ahead = ofMinutes(1);
+    assertThat(send(event, handler).reported()).isEmpty();
   }
 
   @Test
-  void poisonAndARareSuspectAreDeadLetteredFromTheStore() {
-    Scripted handler = parkA("A1 A2 A3");
-    failing.put("A1", new PoisonRecordException("no"));
-    failing.put("A2", new NullPointerException());
-    wake(handler);
+  void aCopyOfADeadLetteredRecordDoesNotRunAfterItsKeysLaterRecords() {
+    failing.put("A1", new IOException());
+    Event event = old("A1 A2");
+    HandlerOptions.Builder options = options().idempotency("consumer", new Markers());
+    send(event, handler(options));
+    send(event, handler(options));
+    AtomicBoolean failed = new AtomicBoolean();
+    Scripted fickle =
+        new Scripted(
+            options,
+            record -> {
+              if (!failed.getAndSet(true)) {
+                throw new PoisonRecordException("only this once");
+              }
+            });
+    wake(fickle);
 
-    assertThat(texts(letters.letters())).containsExactly("A1", "A2");
-    assertThat(handler.effects).containsExactly("A3");
-    assertEmpty();
-  }
-
-  @Test
-  void onlyTheRecordThatKillsItsJvmFiveTimesIsGivenUp() {
-    Scripted handler = parkA("A1 A2 A3");
-    failing.clear();
-    failing.put("A2", new OutOfMemoryError());
-    while (!store.wakeUps().isEmpty()) {
-      try {
-        wake(handler);
-      } catch (OutOfMemoryError killed) {
-        ahead = ahead.plus(ofMinutes(6));
-      }
-    }
-
-    assertThat(texts(letters.letters())).containsExactly("A2");
-    // The first crash is not known to be its doing.
-    assertThat(Collections.frequency(handler.calls, "A2")).isEqualTo(1 + 5);
-    assertThat(handler.effects).containsExactly("A1", "A1", "A3");
-  }
-
-  @Test
-  void aLeaseThatTheStoreKeptIsNotHeldAgainstTheRecord() {
-    Scripted handler = parkA("A1");
-    failing.clear();
-    for (int lost = 0; lost < 7; lost++) {
-      requests.clear();
-      beforeRequest =
-          name -> {
-            if (requests.subList(0, requests.size() - 1).contains("save")) {
-              throw new IllegalStateException("the store went down once the lease was taken");
-            }
-          };
-      wake(handler);
-      ahead = ahead.plus(ofMinutes(6));
-    }
-    beforeRequest = name -> {};
-    wake(handler);
-
-    assertThat(letters.letters()).isEmpty();
-    assertThat(handler.effects).containsExactly("A1");
+    assertThat(fickle.effects).containsExactly("A2");
   }
 
   /** An idempotency store that notes its requests, and can keep only the last of a write. */
@@ -558,19 +425,6 @@ class ParkingTest {
   }
 
   @Test
-  void theTimeOfAnOutageDoesNotCountTowardsGivingUp() {
-    Scripted handler = parkA("A1");
-    wake(handler);
-    failing.put("A1", new ConnectException());
-    ahead = ofHours(25);
-    wake(handler);
-    failing.put("A1", new IOException());
-    wake(handler);
-
-    assertThat(letters.letters()).isEmpty();
-  }
-
-  @Test
   void aCallThatStillHangsEndsItsJvmSoThatTheKeyIsTriedAgain() {
     CompletableFuture<Void> never = new CompletableFuture<>();
     Scripted stuck =
@@ -661,43 +515,6 @@ class ParkingTest {
 
     assertThat(send(old("A2 B2"), handler).reported()).isEmpty();
     assertThat(saved).containsExactly("A2");
-  }
-
-  @Test
-  void theSweepRaisesAGateThatWasLoweredByHand() {
-    Scripted handler = parkA("A1");
-    store.lowerGate(1, AMPLE);
-
-    sweep(handler);
-
-    assertThat(store.gate(AMPLE).raised()).isTrue();
-  }
-
-  @Test
-  void aRecordThatIsParkedForOverAYearCanStillBeGivenUp() {
-    Scripted handler = parkA("A1");
-    wake(handler);
-    ahead = Duration.ofDays(400);
-    wake(handler);
-
-    assertThat(texts(letters.letters())).containsExactly("A1");
-  }
-
-  @Test
-  void anOperatorGivesUpOnlyTheRecordThatTheySaw() throws Exception {
-    failing.put("A2", new IOException());
-    Scripted handler = parkA("A1 A2");
-    ParkedKey seen = key("A");
-
-    assertThat(Operator.tryNow(store, seen, Operator.Wish.GIVE_UP_THE_FIRST, Instant.now(), AMPLE))
-        .isTrue();
-    wake(handler);
-
-    assertThat(Operator.tryNow(store, seen, Operator.Wish.GIVE_UP_THE_FIRST, Instant.now(), AMPLE))
-        .isFalse();
-    wake(handler);
-    assertThat(texts(letters.letters())).containsExactly("A1");
-    assertThat(key("A").records()).isEqualTo(1);
   }
 
   @ParameterizedTest

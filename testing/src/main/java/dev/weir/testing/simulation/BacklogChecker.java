@@ -34,7 +34,8 @@ final class BacklogChecker {
         (spell, ofKey) ->
             ofKey.forEach(
                 (period, records) -> {
-                  if (worksAndWaits(spell, period * PERIOD)) {
+                  long from = period * PERIOD;
+ if (spell.lastFaultAt < from && worksAndWaits(spell, from)) {
                     growth.merge(period, records, Integer::sum);
                   }
                 }));
@@ -56,7 +57,7 @@ final class BacklogChecker {
         break;
       }
       boolean worked =
-          !retry.calls.isEmpty()
+          retry.calls.stream().anyMatch(CallEvent::isSuccess)
               && retry.calls.get(retry.calls.size() - 1).result == Result.RETURNED
               && !retry.neverEnded();
       works = worked && (works || retry.start < from);

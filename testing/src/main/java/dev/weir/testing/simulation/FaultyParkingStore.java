@@ -283,6 +283,9 @@ record FaultyParkingStore(World world, Delivery delivery, FakePlatform platform)
   }
 
   private void note(String request, @Nullable Spell spell, Fate fate, boolean refused) {
+    if (spell != null && fate != Fate.ANSWERED) {
+      spell.lastFaultAt = world.timeline.now();
+    }
     table()
         .events
         .add(new StoreEvent(world.timeline.now(), delivery, request, spell, fate, refused));

@@ -32,6 +32,9 @@ final class Spell {
   /** Since when it has had records and no wake-up. */
   long unattendedSince = World.NEVER;
 
+  /** When a request about it last met a fault, or one of its wake-ups was lost. */
+  long lastFaultAt = Long.MIN_VALUE;
+
   /** How often one of its wake-ups was duplicated. */
   int copies;
 
@@ -110,7 +113,10 @@ final class Spell {
   void wakeUpGone(boolean lost, long now) {
     wakeUps--;
     lostAWakeUp |= lost;
-    lostAt = lost ? now : lostAt;
+    if (lost) {
+      lostAt = now;
+      lastFaultAt = now;
+    }
     attend(now);
   }
 

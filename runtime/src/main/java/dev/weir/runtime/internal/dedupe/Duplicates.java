@@ -95,7 +95,8 @@ final class Duplicates implements Dedupe {
     if (keys == null) {
       return Turn.Simply.WAIT;
     }
-    if (lookup.marked || handled.contains(keys.ofEffect()) || deadLettered.contains(keys.byId())) {
+    lookup.marked |= deadLettered.contains(keys.byId());
+    if (lookup.marked || handled.contains(keys.ofEffect())) {
       return Turn.Simply.DUPLICATE;
     }
     if (lookup.lacksBusinessKey) {

@@ -98,7 +98,8 @@ public record ParkedKey(Header header, Progress progress) {
   boolean isFallingBehind(Instant now) {
     LastTry.Drain drain = progress.lastTry().drain();
     return drain != null
-        && now.isAfter(progress.dueAt().plus(OVERDUE))
+        && progress.leasedUntil() == null
+        && now.isAfter(progress.lastTry().nextTry().plus(OVERDUE))
         && 2 * (header.appended() - drain.appendedBefore()) > drain.records();
   }
 

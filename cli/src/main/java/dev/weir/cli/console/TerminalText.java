@@ -54,9 +54,14 @@ public final class TerminalText {
 
   /** Cuts text that would flood the screen. The result is not escaped yet. */
   public static String shorten(String text) {
-    return text.codePointCount(0, text.length()) <= MAX_CODE_POINTS
+    return shorten(text, MAX_CODE_POINTS);
+  }
+
+  /** Cuts text after this many code points. The result is not escaped yet. */
+  public static String shorten(String text, int most) {
+    return text.codePointCount(0, text.length()) <= most
         ? text
-        : text.substring(0, text.offsetByCodePoints(0, MAX_CODE_POINTS)) + "...";
+        : text.substring(0, text.offsetByCodePoints(0, most)) + "...";
   }
 
   /** Shows the size and the first bytes: as escaped text if they are UTF-8, otherwise in hex. */

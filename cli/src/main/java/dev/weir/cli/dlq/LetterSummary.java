@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.DeadLetter;
 import dev.weir.cli.console.Printing;
+import dev.weir.cli.console.TerminalText;
 import dev.weir.runtime.internal.records.Sha256;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -39,7 +40,7 @@ record LetterSummary(
         piece.origin(),
         piece.sender().functionName(),
         piece.failure().reason(),
-        shorten(causeOf(piece.failure())),
+        TerminalText.shorten(causeOf(piece.failure()), CAUSE_CODE_POINTS),
         piece.sender().time(),
         size);
   }
@@ -64,12 +65,6 @@ record LetterSummary(
     }
     DeadLetter.Cause root = causes.get(causes.size() - 1);
     return root.message() == null ? root.type() : root.type() + ": " + root.message();
-  }
-
-  private static String shorten(String text) {
-    return text.codePointCount(0, text.length()) <= CAUSE_CODE_POINTS
-        ? text
-        : text.substring(0, text.offsetByCodePoints(0, CAUSE_CODE_POINTS)) + "...";
   }
 
   ObjectNode toJson() {

@@ -2,17 +2,19 @@ package dev.weir.cli.parked;
 
 import dev.weir.cli.console.CommandFailure;
 import dev.weir.cli.console.Terminal;
+import dev.weir.runtime.internal.parking.Operator.Wish;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** {@code weir parked give-up}: a dead letter for the record that a key waits on. */
+/** {@code weir parked give-up}: dead letters for the first record of a key, or for all. */
 @Command(
     name = "give-up",
-    header = "Have the function dead-letter the first record of parked keys.",
+    header = "Have the function dead-letter the first record of parked keys, or all of one.",
     description = {
       "Each key then goes on with its next record. Only the record that is first when this command"
-          + " starts is given up. Waits for the function, and prints what became of each key.",
+          + " starts is given up, unless you give --all-records. Waits for the function, and"
+          + " prints what became of each key.",
       ""
     },
     customSynopsis = "weir parked give-up (KEY | --all | --cause TEXT) [OPTIONS]",
@@ -24,13 +26,24 @@ import picocli.CommandLine.Option;
       "2:An option cannot be used.",
       "4:AWS could not be used."
     },
-    footer = {"  weir parked give-up tenant-7", "  weir parked give-up --cause SchemaException"})
+    footer = {
+      "  weir parked give-up tenant-7",
+      "  weir parked give-up tenant-7 --all-records",
+      "  weir parked give-up --cause SchemaException"
+    })
 final class GiveUpCommand extends RequestCommand {
   @Option(
       names = "--record",
       paramLabel = "ID",
       description = "With KEY: only if its first record is this one, from weir parked show.")
   private @Nullable String recordId;
+
+  @Option(
+      names = "--all-records",
+      description =
+          "With KEY: every record that is parked for it now, without calls. Later ones are tried"
+              + " as usual.")
+  private boolean allRecords;
 
   GiveUpCommand(Terminal terminal) {
     super(terminal);
@@ -41,11 +54,18 @@ final class GiveUpCommand extends RequestCommand {
     if (recordId != null && !selection.namesOneKey()) {
       throw CommandFailure.badInput("--record needs a KEY");
     }
+    if (allRecords && !selection.namesOneKey()) {
+      throw CommandFailure.badInput("--all-records needs a KEY");
+    }
+    if (allRecords && recordId != null) {
+      throw CommandFailure.badInput("give --record or --all-records, not both");
+    }
     super.run();
   }
 
   @Override
   Request requestFor(Listed key) {
-    return new Request(key, true, selection::accepts, recordId);
+    return new Request(
+        key, allRecords ? Wish.GIVE_UP_ALL : Wish.GIVE_UP_THE_FIRST, selection::accepts, recordId);
   }
 }

@@ -1,7 +1,9 @@
 package dev.weir.cli.parked;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.DeadLetter.Cause;
 import dev.weir.runtime.internal.parking.ParkedKey;
 import dev.weir.runtime.internal.parking.Progress;
 import java.time.Duration;
@@ -25,14 +27,22 @@ public final class KeyText {
       return naming(listed).put("fault", listed.cause());
     }
     Progress progress = key.progress();
-    return naming(listed)
-        .put("records", key.records())
-        .put("parkedAt", progress.head().parkedAt().toString())
-        .put("ageSeconds", Math.max(0, age(key, now).toSeconds()))
-        .put("cause", listed.cause())
-        .put("nextTry", progress.dueAt().toString())
-        .put("beingTried", progress.isLeased(now))
-        .put("givingUp", progress.head().giveUp());
+    Instant notBefore = progress.lastTry().notBefore();
+    ObjectNode row =
+        naming(listed)
+            .put("records", key.records())
+            .put("parkedAt", progress.head().parkedAt().toString())
+            .put("ageSeconds", Math.max(0, age(key, now).toSeconds()))
+            .put("cause", listed.cause())
+            .put("nextTry", progress.dueAt().toString())
+            .put("beingTried", progress.isLeased(now))
+            .put("notBefore", notBefore == null ? null : notBefore.toString())
+            .put("givingUp", FirstRecord.isGivenUp(progress));
+    ArrayNode exceptions = row.putArray("exceptions");
+    for (Cause cause : listed.exceptions()) {
+      exceptions.addObject().put("type", cause.type()).put("message", cause.message());
+    }
+    return row;
   }
 
   static Duration age(ParkedKey key, Instant now) {
@@ -44,7 +54,7 @@ public final class KeyText {
     Duration until = Duration.between(now, progress.dueAt());
     String when = until.isNegative() ? "due for " + span(until.negated()) : "in " + span(until);
     return (progress.isLeased(now) ? "running" : when)
-        + (progress.head().giveUp() ? ", to give up" : "");
+        + (FirstRecord.isGivenUp(progress) ? ", to give up" : "");
   }
 
   /** Returns a time in its largest unit that it fills twice. */

@@ -3,8 +3,10 @@ package dev.weir.cli.parked;
 import static dev.weir.cli.parked.KeyText.count;
 
 import dev.weir.cli.aws.AwsOptions;
+import dev.weir.cli.console.CauseText;
 import dev.weir.cli.console.Printing;
 import dev.weir.cli.console.Terminal;
+import dev.weir.cli.console.TerminalText;
 import dev.weir.runtime.internal.parking.ParkedKey;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,6 +26,8 @@ import picocli.CommandLine.Option;
     footer = {"  weir parked list --table \"$TABLE\" --queue \"$QUEUE\""})
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class ListCommand implements Runnable {
+  private static final int MESSAGE_CODE_POINTS = 80;
+
   private final Terminal terminal;
 
   @Mixin private StoreOptions store;
@@ -48,7 +52,7 @@ final class ListCommand implements Runnable {
       all.forEach(listed -> terminal.println(KeyText.json(listed, now).toString()));
     } else if (!all.isEmpty()) {
       List<List<String>> rows = new ArrayList<>();
-      rows.add(List.of("KEY", "ID", "RECORDS", "AGE", "NEXT TRY", "CAUSE"));
+      rows.add(List.of("KEY", "ID", "RECORDS", "AGE", "NEXT TRY", "CAUSE", "MESSAGE"));
       all.forEach(listed -> rows.add(row(listed, now)));
       Printing.table(terminal, rows);
     }
@@ -67,7 +71,7 @@ final class ListCommand implements Runnable {
   private static List<String> row(Listed listed, Instant now) {
     ParkedKey key = listed.key();
     if (key == null) {
-      return List.of("?", listed.shortId(), "?", "?", "never", listed.cause());
+      return List.of("?", listed.shortId(), "?", "?", "never", listed.cause(), "");
     }
     return List.of(
         listed.partitionKey() == null ? "(no key)" : listed.name(),
@@ -75,6 +79,7 @@ final class ListCommand implements Runnable {
         Long.toString(key.records()),
         KeyText.span(KeyText.age(key, now)),
         KeyText.nextTry(key, now),
-        listed.cause());
+        listed.cause(),
+        TerminalText.shorten(CauseText.messagesOf(listed.exceptions()), MESSAGE_CODE_POINTS));
   }
 }

@@ -1,9 +1,12 @@
 package dev.weir.cli.parked;
 
+import dev.weir.DeadLetter.Cause;
 import dev.weir.ParkingStore.Header;
+import dev.weir.cli.console.CauseText;
 import dev.weir.cli.console.TerminalText;
 import dev.weir.runtime.internal.parking.ParkedKey;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +29,17 @@ record Listed(String id, @Nullable ParkedKey key, String cause) {
 
   @Nullable String partitionKey() {
     return key == null ? null : key.progress().partitionKey();
+  }
+
+  /** Returns the exceptions that the key last met, outermost first. */
+  List<Cause> exceptions() {
+    return key == null ? List.of() : key.progress().lastTry().errors();
+  }
+
+  /** Returns the cause and what its exceptions said, for a sentence. Not escaped yet. */
+  String causeInFull() {
+    String messages = CauseText.messagesOf(exceptions());
+    return messages.isEmpty() ? cause : cause + " (last message: " + messages + ")";
   }
 
   String shortId() {

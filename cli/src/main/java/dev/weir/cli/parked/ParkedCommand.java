@@ -7,7 +7,7 @@ import picocli.CommandLine.Command;
 /** {@code weir parked}: the commands for a consumer's parked keys. */
 @Command(
     name = "parked",
-    header = "Look at parked keys, try them now, or give up their first record.",
+    header = "Look at parked keys, try them now, or give up their records.",
     description = "All of these are safe while the function runs.",
     synopsisSubcommandLabel = "COMMAND",
     footer = {

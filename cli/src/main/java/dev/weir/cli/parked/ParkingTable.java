@@ -117,8 +117,7 @@ final class ParkingTable {
   }
 
   /** See {@link Operator#tryNow}. */
-  boolean tryNow(ParkedKey key, boolean giveUp) {
-    Operator.Wish wish = giveUp ? Operator.Wish.GIVE_UP_THE_FIRST : Operator.Wish.RETRY;
+  boolean tryNow(ParkedKey key, Operator.Wish wish) {
     return call(() -> Operator.tryNow(store, key, wish, Instant.now(), TIMEOUT));
   }
 

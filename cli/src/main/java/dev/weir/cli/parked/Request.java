@@ -1,5 +1,6 @@
 package dev.weir.cli.parked;
 
+import dev.weir.runtime.internal.parking.Operator.Wish;
 import dev.weir.runtime.internal.parking.ParkedKey;
 import dev.weir.runtime.internal.parking.Progress;
 import java.io.IOException;
@@ -34,13 +35,23 @@ public final class Request {
     }
   }
 
+  private static final String AT_WORK = "the function was at work on it; nothing was changed";
+
   final Listed selected;
-  private final boolean giveUp;
+  private final Wish wish;
   private final Predicate<Listed> stillWanted;
   private final @Nullable String wantedRecord;
   private State state = State.BUSY;
-  private String detail = "the function was at work on it; nothing was changed";
+  private String detail = AT_WORK;
   private @Nullable String recordId;
+
+  /** The key as it was when the request was stored. */
+  private @Nullable ParkedKey asked;
+
+  /** How many of its records were done when it last got further, and its tries in vain by then. */
+  private long done;
+
+  private int tries;
 
   /** Why the first record could not be read a moment ago. */
   private @Nullable String fault;
@@ -51,12 +62,9 @@ public final class Request {
    * @param wantedRecord the id that the record to give up must have, if the user named one
    */
   Request(
-      Listed selected,
-      boolean giveUp,
-      Predicate<Listed> stillWanted,
-      @Nullable String wantedRecord) {
+      Listed selected, Wish wish, Predicate<Listed> stillWanted, @Nullable String wantedRecord) {
     this.selected = selected;
-    this.giveUp = giveUp;
+    this.wish = wish;
     this.stillWanted = stillWanted;
     this.wantedRecord = wantedRecord;
   }
@@ -73,6 +81,14 @@ public final class Request {
     return recordId;
   }
 
+  /** Returns how many records the function was asked to give up. */
+  long records() {
+    if (asked == null || wish == Wish.RETRY) {
+      return 0;
+    }
+    return wish == Wish.GIVE_UP_ALL ? asked.records() : 1;
+  }
+
   static boolean hasSameHead(ParkedKey before, ParkedKey now) {
     return before.epoch().equals(now.epoch())
         && before.progress().head().done() == now.progress().head().done();
@@ -86,29 +102,49 @@ public final class Request {
       end(State.UNREADABLE, selected.cause());
     } else if (reading != null && now == null) {
       end(State.UNREADABLE, reading.cause());
-    } else if (reading == null || now == null || !hasSameHead(before, now)) {
-      headHasLeft(before, now);
+    } else if (reading == null || now == null || hasLeft(before, now)) {
+      recordsHaveLeft(before, reading);
     } else if (state == State.BUSY) {
       ask(reading, now, table);
-    } else if (!now.progress().isLeased(Instant.now()) && now.progress().lastTry().tries() > 0) {
-      // Asking set the tries to zero.
+    } else if (wasTriedInVain(now.progress())) {
       end(
           State.STILL_FAILING,
-          (giveUp ? "the next try will attempt its letter again: " : "") + reading.cause());
+          (wish == Wish.RETRY ? "" : "the next try will attempt its letter again: ")
+              + reading.causeInFull());
     }
   }
 
-  private void headHasLeft(ParkedKey before, @Nullable ParkedKey now) {
-    if (giveUp && state == State.BUSY) {
-      end(State.REFUSED, "the selected record has left by itself; nothing was given up");
-    } else if (giveUp) {
-      end(State.DEAD_LETTERED, "record " + recordId);
-    } else if (now == null) {
+  /** Returns whether the key is past the records that this request is about. */
+  private boolean hasLeft(ParkedKey before, ParkedKey now) {
+    if (wish != Wish.GIVE_UP_ALL) {
+      return !hasSameHead(before, now);
+    }
+    return !before.epoch().equals(now.epoch())
+        || (asked != null && now.progress().head().segment() >= asked.header().next());
+  }
+
+  private boolean wasTriedInVain(Progress progress) {
+    // Asking set the tries to zero. Letters do not reset them, and many can take several tries.
+    if (progress.head().done() != done) {
+      done = progress.head().done();
+      tries = progress.lastTry().tries();
+    }
+    return !progress.isLeased(Instant.now())
+        && (progress.lastTry().tries() > tries || progress.lastTry().notBefore() != null);
+  }
+
+  private void recordsHaveLeft(ParkedKey before, @Nullable Listed reading) {
+    ParkedKey now = reading == null ? null : reading.key();
+    if (wish != Wish.RETRY && state == State.BUSY) {
+      String what =
+          wish == Wish.GIVE_UP_ALL ? "the key has returned" : "the selected record has left";
+      end(State.REFUSED, what + " by itself; nothing was given up");
+    } else if (wish != Wish.RETRY) {
+      end(State.DEAD_LETTERED, givenUp());
+    } else if (reading == null || now == null) {
       end(State.RETURNED, "it is back on the stream");
     } else if (!now.epoch().equals(before.epoch())) {
-      end(
-          State.STILL_FAILING,
-          "it returned, and is parked again: " + now.progress().lastTry().cause());
+      end(State.STILL_FAILING, "it returned, and is parked again: " + reading.causeInFull());
     } else {
       end(
           State.DRAINING,
@@ -116,18 +152,33 @@ public final class Request {
     }
   }
 
+  private String givenUp() {
+    return wish == Wish.GIVE_UP_ALL
+        ? KeyText.count(records(), "record")
+            + "; later records are tried as usual, and are parked if they fail"
+        : "record " + recordId;
+  }
+
   private void ask(Listed reading, ParkedKey key, ParkingTable table) {
-    if (key.progress().isLeased(Instant.now()) || (giveUp && !mayGiveUp(reading, key, table))) {
+    if (key.progress().isLeased(Instant.now())) {
+      end(State.BUSY, AT_WORK);
+      return;
+    }
+    if (wish != Wish.RETRY && !mayGiveUp(reading, key, table)) {
       return;
     }
     end(State.UNCERTAIN, "the request may be stored; see weir parked list");
-    if (!table.tryNow(key, giveUp)) {
-      end(State.BUSY, "the function was at work on it; nothing was changed");
-    } else if (giveUp) {
-      end(State.REQUESTED, "the key's next try will dead-letter record " + recordId);
-    } else {
-      end(State.REQUESTED, "its next try is due");
+    if (!table.tryNow(key, wish)) {
+      end(State.BUSY, AT_WORK);
+      return;
     }
+    asked = key;
+    done = key.progress().head().done();
+    end(
+        State.REQUESTED,
+        wish == Wish.RETRY
+            ? "its next try is due"
+            : "the key's next try will dead-letter " + givenUp());
   }
 
   private boolean mayGiveUp(Listed reading, ParkedKey key, ParkingTable table) {
@@ -135,15 +186,13 @@ public final class Request {
       end(State.REFUSED, "it has no record now: it is just being parked or released");
       return false;
     }
-    if (mayBeUntried(key.progress())) {
-      return false;
-    }
     if (!stillWanted.test(reading)) {
-      end(State.REFUSED, "its cause has changed to: " + reading.cause());
+      end(State.REFUSED, "its cause has changed to: " + reading.causeInFull());
       return false;
     }
     try {
       recordId = table.first(key).id();
+      fault = null;
     } catch (IOException e) {
       // The function deletes a segment once it is past it, which the next reading would show.
       if (fault != null) {
@@ -156,20 +205,11 @@ public final class Request {
       end(State.REFUSED, "its first record is " + recordId + "; nothing was given up");
       return false;
     }
+    if (!FirstRecord.hasFailed(key.progress()) && !FirstRecord.isGivenUp(key.progress())) {
+      end(State.BUSY, "its first record is not known to have failed; nothing was changed");
+      return false;
+    }
     return true;
-  }
-
-  /**
-   * A key that drains keeps its old cause between two tries, although its first record may be
-   * sound. The next try is due at once, and shows which it is.
-   */
-  private static boolean mayBeUntried(Progress progress) {
-    Progress.Head head = progress.head();
-    return head.done() > 0
-        && progress.lastTry().tries() == 0
-        && head.unknownSince() == null
-        && progress.leasedUntil() == null
-        && !head.giveUp();
   }
 
   private void end(State next, String why) {

@@ -109,6 +109,7 @@ abstract class RequestCommand implements Runnable {
     return KeyText.naming(request.selected)
         .put("result", result)
         .put("recordId", request.recordId())
+        .put("records", request.records())
         .put("detail", request.detail())
         .toString();
   }

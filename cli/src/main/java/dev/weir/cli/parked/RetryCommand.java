@@ -1,6 +1,7 @@
 package dev.weir.cli.parked;
 
 import dev.weir.cli.console.Terminal;
+import dev.weir.runtime.internal.parking.Operator.Wish;
 import picocli.CommandLine.Command;
 
 /** {@code weir parked retry}: a try before its time. */
@@ -8,8 +9,8 @@ import picocli.CommandLine.Command;
     name = "retry",
     header = "Have the function try parked keys now.",
     description = {
-      "Weir retries by itself, so this only saves the back-off. Waits for the try, and prints how it"
-          + " ended for each key.",
+      "Weir retries by itself, so this only saves the back-off, or a wait that the handler"
+          + " asked for. Waits for the try, and prints how it ended for each key.",
       ""
     },
     customSynopsis = "weir parked retry (KEY | --all | --cause TEXT) [OPTIONS]",
@@ -29,6 +30,6 @@ final class RetryCommand extends RequestCommand {
 
   @Override
   Request requestFor(Listed key) {
-    return new Request(key, false, selection::accepts, null);
+    return new Request(key, Wish.RETRY, selection::accepts, null);
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.cli.parked;
 
+import dev.weir.cli.console.CauseText;
 import dev.weir.cli.console.CommandFailure;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,7 @@ final class Selection {
   @Option(
       names = "--cause",
       paramLabel = "TEXT",
-      description = "The keys whose cause, as weir parked list prints it, contains the text.")
+      description = "The keys whose cause or exceptions, as in weir parked show, contain the text.")
   private @Nullable String cause;
 
   void check() {
@@ -37,7 +38,10 @@ final class Selection {
   }
 
   boolean accepts(Listed listed) {
-    return cause == null || listed.cause().contains(cause);
+    String text = cause;
+    return text == null
+        || listed.cause().contains(text)
+        || listed.exceptions().stream().map(CauseText::of).anyMatch(line -> line.contains(text));
   }
 
   /** Returns at least one key. */
@@ -55,7 +59,9 @@ final class Selection {
     List<Listed> selected = parked.stream().filter(this::accepts).toList();
     if (selected.isEmpty()) {
       throw CommandFailure.failed(
-          "no parked key has a cause that contains '" + cause + "'; see weir parked list");
+          "no parked key has a cause or message that contains '"
+              + cause
+              + "'; see weir parked list");
     }
     return selected;
   }

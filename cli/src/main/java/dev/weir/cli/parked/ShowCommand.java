@@ -3,6 +3,7 @@ package dev.weir.cli.parked;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.cli.aws.AwsOptions;
+import dev.weir.cli.console.CauseText;
 import dev.weir.cli.console.CommandFailure;
 import dev.weir.cli.console.Printing;
 import dev.weir.cli.console.Terminal;
@@ -10,6 +11,7 @@ import dev.weir.runtime.internal.parking.ParkedKey;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -98,22 +100,33 @@ final class ShowCommand implements Runnable {
               .put("data", first.raw().data())
               .toString());
     } else {
-      Printing.table(
-          terminal,
-          List.of(
-              List.of("key", Printing.orDash(listed.partitionKey())),
-              List.of("records", Long.toString(key.records())),
-              List.of("cause", listed.cause()),
-              List.of("next try", KeyText.nextTry(key, now)),
-              List.of("record", first.id()),
-              List.of("stream", first.raw().streamArn()),
-              List.of("shard", first.raw().shardId()),
-              List.of(
-                  "position",
-                  first.position() + (first.place().whole() ? "" : " (part of a record)")),
-              List.of("arrived", first.raw().arrivalTime().toString()),
-              List.of("parked", Printing.toTheSecond(key.progress().head().parkedAt())),
-              List.of("data", Printing.data(ByteBuffer.wrap(first.raw().data())))));
+      Printing.table(terminal, rows(listed, key, first, now));
     }
+  }
+
+  private static List<List<String>> rows(
+      Listed listed, ParkedKey key, FirstRecord first, Instant now) {
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(List.of("key", Printing.orDash(listed.partitionKey())));
+    rows.add(List.of("records", Long.toString(key.records())));
+    rows.add(List.of("cause", listed.cause()));
+    listed.exceptions().forEach(cause -> rows.add(List.of("exception", CauseText.of(cause))));
+    Instant notBefore = key.progress().lastTry().notBefore();
+    if (notBefore != null) {
+      rows.add(
+          List.of(
+              "wait", "the handler asked for no call before " + Printing.toTheSecond(notBefore)));
+    }
+    rows.add(List.of("next try", KeyText.nextTry(key, now)));
+    rows.add(List.of("record", first.id()));
+    rows.add(List.of("stream", first.raw().streamArn()));
+    rows.add(List.of("shard", first.raw().shardId()));
+    rows.add(
+        List.of(
+            "position", first.position() + (first.place().whole() ? "" : " (part of a record)")));
+    rows.add(List.of("arrived", first.raw().arrivalTime().toString()));
+    rows.add(List.of("parked", Printing.toTheSecond(key.progress().head().parkedAt())));
+    rows.add(List.of("data", Printing.data(ByteBuffer.wrap(first.raw().data()))));
+    return rows;
   }
 }

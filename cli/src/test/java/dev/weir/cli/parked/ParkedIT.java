@@ -1,13 +1,15 @@
 package dev.weir.cli.parked;
 
-import static dev.weir.cli.parked.ParkingConsumer.old;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
 import dev.weir.DeadLetter;
+import dev.weir.OutageException;
+import dev.weir.ParkingStore;
 import dev.weir.PoisonRecordException;
 import dev.weir.cli.Run;
 import dev.weir.cli.console.Terminal;
@@ -16,8 +18,10 @@ import dev.weir.localservices.LocalServer;
 import dev.weir.runtime.internal.deadletter.LetterWriter;
 import dev.weir.runtime.internal.parking.Operator;
 import dev.weir.runtime.internal.parking.ParkedKey;
+import dev.weir.runtime.internal.parking.Progress;
 import dev.weir.testing.TestEvent;
 import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -25,11 +29,13 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.elasticmq.rest.sqs.SQSRestServer;
 import org.elasticmq.rest.sqs.SQSRestServerBuilder;
@@ -47,6 +53,8 @@ import software.amazon.awssdk.services.sqs.SqsClient;
 class ParkedIT {
   private static final Duration AMPLE = Duration.ofMinutes(1);
   private static final String TENANTS = "--handler=" + ParkingHandlers.Tenants.class.getName();
+
+  private static final String LONG_503 = "HTTP 503 " + "x".repeat(200);
 
   private static LocalServer dynalite;
   private static SQSRestServer elasticMq;
@@ -128,7 +136,7 @@ class ParkedIT {
   void listShowsEveryKeyAsTextAndDamagedItemsToo() throws Exception {
     assertThat(parked("list").err()).contains("nothing is parked");
     send(
-        old()
+        new TestEvent()
             .text("a\u001b[2J", "down")
             .text("a\u001b[2J", "2")
             .text(null, "fail")
@@ -155,12 +163,167 @@ class ParkedIT {
     assertThat(giveUp.code()).isEqualTo(1);
   }
 
+  /** Makes a record that starts with 429 ask for an hour, and one with 503 fail at length. */
+  private static List<String> failAsAnEndpoint() {
+    List<String> calls = new CopyOnWriteArrayList<>();
+    ParkingHandlers.beforeCall =
+        record -> {
+          calls.add(record.payload());
+          if (record.payload().startsWith("429")) {
+            throw new OutageException("HTTP 429 \u001b[2J\nslow down", Duration.ofHours(1));
+          } else if (record.payload().startsWith("503")) {
+            throw new OutageException(LONG_503, new EOFException("no body"));
+          }
+        };
+    return calls;
+  }
+
+  @Test
+  void messagesTellOneOutageFromAnother() throws Exception {
+    failAsAnEndpoint();
+    send(new TestEvent().text("a", "429").text("b", "503"));
+    Instant notBefore = key("a").progress().lastTry().notBefore();
+
+    assertThat(parked("list").out())
+        .containsPattern("(?m)^a .*OutageException +HTTP 429 \\\\u001b\\[2J\\\\nslow down$")
+        .containsPattern("(?m)^b .*OutageException +HTTP 503 x{71}\\.\\.\\.$");
+    assertThat(parked("show", "a").out())
+        .contains("dev.weir.OutageException: HTTP 429 \\u001b[2J\\nslow down")
+        .contains("asked for no call before " + notBefore.truncatedTo(ChronoUnit.SECONDS));
+    assertThat(parked("show", "b").out())
+        .contains(LONG_503, "java.io.EOFException: no body")
+        .doesNotContain("asked for");
+    assertThat(rows(parked("list", "--json")))
+        .map(row -> row.path("notBefore").asText() + " " + row.findValuesAsText("message"))
+        .containsExactlyInAnyOrder(
+            notBefore + " [HTTP 429 \u001b[2J\nslow down]", "null [" + LONG_503 + ", no body]");
+    assertThat(rows(parked("show", "b", "--json")).get(0).at("/exceptions/1/type").asText())
+        .isEqualTo("java.io.EOFException");
+
+    consumer.enableMapping();
+    assertThat(parked("retry", "--cause=no body").out().lines())
+        .singleElement()
+        .asString()
+        .startsWith("still-failing  b ")
+        .contains("HTTP 503");
+    assertThat(parked("give-up", "--cause=HTTP 429").code()).isZero();
+    assertThat(letters()).containsExactly("429");
+
+    String queue = queueOfTheLetters();
+    assertThat(weir("dlq", "list", queue).out())
+        .containsPattern("KEPT_FAILING .*OutageException: HTTP 429 \\\\u001b");
+    assertThat(weir("dlq", "show", queue, consumer.letters.letters().get(0).id()).out())
+        .contains("an operator gave it up", "dev.weir.OutageException: HTTP 429 \\u001b");
+  }
+
+  @Test
+  void allRecordsGivesUpWhatIsParkedWithoutCallsAndSparesWhatComesLater() throws IOException {
+    List<String> calls = failAsAnEndpoint();
+    send(new TestEvent().text("a", "429").text("a", "a2").text("b", "429 b"));
+    send(new TestEvent().text("a", "a3"));
+
+    Run unheard = parked("give-up", "a", "--all-records", "--wait=1");
+    send(new TestEvent().text("a", "later"));
+
+    assertThat(unheard.code()).isEqualTo(1);
+    assertThat(unheard.out())
+        .startsWith("requested")
+        .contains("3 records; later records are tried");
+    assertThat(parked("list").out()).containsOnlyOnce("to give up");
+
+    while (!ParkingHandlers.handled.contains("later")) {
+      assertThat(consumer.deliverOne()).isTrue();
+    }
+
+    assertThat(letters()).containsExactly("429", "a2", "a3");
+    assertThat(calls).containsExactly("429", "429 b", "later");
+    assertThat(consumer.letters.letters())
+        .allMatch(letter -> letter.failure().causes().get(0).message().startsWith("HTTP 429"));
+  }
+
+  @Test
+  void allRecordsIsFollowedToTheLastLetter() throws IOException {
+    failAsAnEndpoint();
+    TestEvent event = new TestEvent();
+    IntStream.range(0, 1_200).forEach(i -> event.text("a", "429 " + i));
+    send(event);
+    consumer.enableMapping();
+
+    Run done = parked("give-up", "a", "--all-records", "--json");
+
+    assertThat(letters()).hasSize(1_200).doesNotHaveDuplicates();
+    assertThat(done.code()).isZero();
+    assertThat(done.out()).contains("\"result\":\"dead-lettered\"", "\"records\":1200");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"429", "503", "fail"})
+  void giveUpTakesARecordThatFailedRightAfterOneWasHandled(String second) throws Exception {
+    failAsAnEndpoint();
+    send(new TestEvent().text("a", "down").text("a", second).text("a", "a3"));
+    ParkingHandlers.down = false;
+    tryNow("a");
+    assertThat(key("a").progress().lastTry().tries()).isZero();
+    consumer.enableMapping();
+
+    Run giveUp = parked("give-up", "a", "--wait=20");
+
+    assertThat(giveUp.out()).startsWith("dead-lettered");
+    assertThat(letters()).containsExactly(second);
+  }
+
+  @Test
+  void giveUpSparesASoundRecordThatIsFirstWhenATryDies() throws Exception {
+    send(new TestEvent().text("a", "down").text("a", "503").text("a", "crash"));
+    failAsAnEndpoint();
+    ParkingHandlers.down = false;
+    tryNow("a");
+    ParkingHandlers.beforeCall = record -> {};
+    // The record 503 now succeeds, but the try dies before it has saved that.
+    assertThatThrownBy(() -> tryNow("a")).isInstanceOf(OutOfMemoryError.class);
+    Progress died = key("a").progress();
+
+    assertThat(ParkingHandlers.handled).containsExactly("down", "503");
+    assertThat(died.head().done()).isOne();
+    assertThat(FirstRecord.hasFailed(died)).isFalse();
+  }
+
+  @Test
+  void giveUpSparesARecordThatOnlyAStoreHasStopped() throws Exception {
+    send(new TestEvent().text("a", "down"));
+    send(new TestEvent().text("a", "sound"));
+    ParkingStore.Epoch epoch = key("a").epoch();
+    List<byte[]> segments = consumer.store.segments(epoch, 0, 2, AMPLE);
+    consumer.store.deleteSegments(epoch, 2, AMPLE);
+    consumer.store.putSegment(epoch, 0, segments.get(0), AMPLE);
+    ParkingHandlers.down = false;
+    tryNow("a");
+    consumer.store.putSegment(epoch, 1, segments.get(1), AMPLE);
+    assertThat(key("a").progress().lastTry().tries()).isPositive();
+
+    Run one = parked("give-up", "a", "--wait=1");
+    Run all = parked("give-up", "a", "--all-records", "--wait=1");
+
+    assertThat(List.of(one.out(), all.out()))
+        .allMatch(out -> out.matches("busy .*not known to have failed.*\\n"));
+    tryNow("a");
+    assertThat(ParkingHandlers.handled).containsExactly("down", "sound");
+    assertThat(letters()).isEmpty();
+  }
+
+  private void tryNow(String name) throws Exception {
+    assertThat(
+            Operator.tryNow(consumer.store, key(name), Operator.Wish.RETRY, Instant.now(), AMPLE))
+        .isTrue();
+    assertThat(consumer.deliverOne()).isTrue();
+  }
+
   @Test
   void showGivesAnEventWithTheSameIdAndBytes() throws IOException {
     List<String> seen = new CopyOnWriteArrayList<>();
     ParkingHandlers.beforeCall = record -> seen.add(record.id() + " " + record.payload());
     send(
-        old()
+        new TestEvent()
             .text("a", "down \u00e9\u001b")
             .aggregate(
                 "outer",
@@ -183,12 +346,12 @@ class ParkedIT {
 
   @Test
   void aRecordWithoutAKeyGoesByAnId() throws IOException {
-    send(old().text(null, "fail"));
+    send(new TestEvent().text(null, "fail"));
     String id = rows(parked("list", "--json")).get(0).path("id").asText();
     String recordId = rows(parked("show", id, "--json")).get(0).path("recordId").asText();
     consumer.enableMapping();
 
-    assertThat(parked("show", recordId).out()).contains("data      fail");
+    assertThat(parked("show", recordId).out()).contains("data       fail");
     parked("give-up", id.substring(0, 2)).assertRefused(1, "at least 6 digits");
     assertThat(parked("give-up", id.substring(0, 6)).code()).isZero();
     assertThat(consumer.letters.letters()).map(DeadLetter::id).containsExactly(recordId);
@@ -196,12 +359,12 @@ class ParkedIT {
 
   @Test
   void retrySaysHowEachTryEnded() {
-    send(old().text("a", "down").text("a", "a2").text("b", "fail"));
+    send(new TestEvent().text("a", "down").text("a", "a2").text("b", "fail"));
     consumer.enableMapping();
     Run inVain = parked("retry", "--all");
-    ParkingHandlers.down = false;
 
-    Run cured = parked("retry", "--cause=outage");
+    Run cured =
+        onceSelected(() -> ParkingHandlers.down = false, arguments("retry", "--cause=outage"));
 
     assertThat(inVain.code()).isEqualTo(1);
     assertThat(inVain.out().lines()).hasSize(2).allMatch(line -> line.startsWith("still-failing"));
@@ -212,7 +375,7 @@ class ParkedIT {
 
   @Test
   void giveUpTakesOnlyTheFirstRecordAndSaysWhetherThatHasHappened() throws IOException {
-    send(old().text("a", "fail 1").text("a", "fail 2").text("b", "down"));
+    send(new TestEvent().text("a", "fail 1").text("a", "fail 2").text("b", "down"));
     String first = rows(parked("show", "a", "--json")).get(0).path("recordId").asText();
 
     Run unheard = parked("give-up", "--cause=IOException", "--wait=1");
@@ -239,7 +402,7 @@ class ParkedIT {
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void giveUpWaitsForARunningTryAndSparesTheNextRecord(boolean trySucceeds) throws Exception {
-    send(old().text("a", "down").text("a", "fail"));
+    send(new TestEvent().text("a", "down").text("a", "fail"));
     CompletableFuture<Void> running = new CompletableFuture<>();
     CompletableFuture<Void> mayEnd = new CompletableFuture<>();
     ParkingHandlers.beforeCall =
@@ -280,7 +443,7 @@ class ParkedIT {
 
   @Test
   void aDamagedRecordCannotBeGivenUp() throws Exception {
-    send(old().text("a", "fail"));
+    send(new TestEvent().text("a", "fail"));
     consumer.store.deleteSegments(key("a").epoch(), 1, AMPLE);
     consumer.store.putSegment(key("a").epoch(), 0, new byte[1], AMPLE);
 
@@ -292,7 +455,7 @@ class ParkedIT {
   @Test
   void nothingDoneIsAFailureThatSaysWhatToDo() {
     parked("retry", "--all").assertRefused(1, "nothing is parked");
-    send(old().text("a", "fail"));
+    send(new TestEvent().text("a", "fail"));
     String table = "--table=" + consumer.table;
     String queue = "--queue=" + consumer.store.queueName();
 
@@ -301,6 +464,9 @@ class ParkedIT {
     parked("give-up", "--cause=").assertRefused(2, "--cause is empty");
     parked("give-up").assertRefused(2, "KEY, --all and --cause");
     parked("give-up", "--all", "--record=x").assertRefused(2, "needs a KEY");
+    parked("give-up", "--all", "--all-records").assertRefused(2, "--all-records needs a KEY");
+    parked("give-up", "--cause=disk", "--all-records").assertRefused(2, "needs a KEY");
+    parked("give-up", "a", "--all-records", "--record=x").assertRefused(2, "not both");
     weir("parked", "list", table).assertRefused(2, "--queue", "PARKING_QUEUE_URL");
     weir("parked", "list", table, "--queue=" + newQueue())
         .assertRefused(1, "has never parked", consumer.store.queueName());
@@ -318,7 +484,11 @@ class ParkedIT {
             throw new PoisonRecordException("not yet");
           }
         };
-    send(old().text("a", "late a").text("b", "late b").text("a", "down"));
+    send(new TestEvent().text("a", "late a").text("b", "late b").text("a", "down"));
+    return queueOfTheLetters();
+  }
+
+  private String queueOfTheLetters() {
     String queue = newQueue();
     consumer.letters.letters().stream()
         .flatMap(letter -> LetterWriter.bodies(letter).stream())

@@ -7,14 +7,13 @@ import dev.weir.dynamodb.DynamoDbParkingStore;
 import dev.weir.runtime.internal.event.ParkingEvent;
 import dev.weir.runtime.internal.platform.LocalContext;
 import dev.weir.testing.RecordingSink;
-import dev.weir.testing.TestEvent;
 import dev.weir.testing.internal.EventJson;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.time.Instant;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
@@ -64,11 +63,6 @@ public final class ParkingConsumer implements AutoCloseable {
     return KeySchemaElement.builder().attributeName(name).keyType(type).build();
   }
 
-  /** Returns an event whose records are old enough to be parked. */
-  static TestEvent old() {
-    return new TestEvent().arrivedAt(Instant.now().minusSeconds(600));
-  }
-
   byte[] invoke(byte[] event) {
     ByteArrayOutputStream answer = new ByteArrayOutputStream();
     try {
@@ -86,14 +80,21 @@ public final class ParkingConsumer implements AutoCloseable {
 
   private void poll() {
     while (!closed) {
-      for (Message got :
-          sqs.receiveMessage(receive -> receive.queueUrl(queueUrl).waitTimeSeconds(1)).messages()) {
-        var message = new ParkingEvent.Message(got.messageId(), got.receiptHandle(), got.body());
-        if (EventJson.reportedIn(invoke(ParkingEvent.of(message, store.queueName()))).isEmpty()) {
-          sqs.deleteMessage(delete -> delete.queueUrl(queueUrl).receiptHandle(got.receiptHandle()));
-        }
+      deliverOne();
+    }
+  }
+
+  /** Delivers a wake-up, if one comes within a second, and returns whether one did. */
+  boolean deliverOne() {
+    List<Message> messages =
+        sqs.receiveMessage(receive -> receive.queueUrl(queueUrl).waitTimeSeconds(1)).messages();
+    for (Message got : messages) {
+      var message = new ParkingEvent.Message(got.messageId(), got.receiptHandle(), got.body());
+      if (EventJson.reportedIn(invoke(ParkingEvent.of(message, store.queueName()))).isEmpty()) {
+        sqs.deleteMessage(delete -> delete.queueUrl(queueUrl).receiptHandle(got.receiptHandle()));
       }
     }
+    return !messages.isEmpty();
   }
 
   @Override

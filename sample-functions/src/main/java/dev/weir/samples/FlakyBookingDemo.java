@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 /**
  * A demonstration for {@code weir run}, not for deploying: {@link BookingHandler} on a store that
  * keeps nothing, and pretends to be locked for the first three writes to the property "lighthouse".
- * That is one invocation's attempts, so the record succeeds only when it is delivered again.
+ * That is one invocation's attempts, so the record is parked, and succeeds at its first retry.
  */
 public final class FlakyBookingDemo extends KinesisBatchHandler<Booking> {
   private final AtomicInteger refusalsLeft = new AtomicInteger(3);

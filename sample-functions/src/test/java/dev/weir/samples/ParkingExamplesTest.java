@@ -42,7 +42,7 @@ class ParkingExamplesTest {
   @Test
   void aTenantThatIsDownWaitsInOrder() {
     TestEvent event = event();
-    TestParking parking = new TestParking().advance(Duration.ofMinutes(1));
+    TestParking parking = new TestParking();
     down.put("inn", new OutageException("the inn's database is down"));
     parking.send(event, handler); // inn 1, lodge 2, inn 3
     assertThat(parking.parkedKeys()).isEqualTo(Map.of("inn", 2L));
@@ -54,13 +54,13 @@ class ParkingExamplesTest {
   }
 
   @Test
-  void anUnknownFailureIsReportedWhileYoungAndGivenUpAfterADay() {
+  void anUnknownFailureIsParkedAtOnceAndGivenUpAfterADay() {
     TestParking parking = new TestParking();
     TestEvent event = event();
     down.put("inn", new IllegalStateException());
 
-    assertThat(parking.send(event, handler).reported()).startsWith(event.sequenceNumber(0));
-    assertThat(parking.advance(Duration.ofSeconds(30)).send(event, handler).reported()).isEmpty();
+    assertThat(parking.send(event, handler).reported()).isEmpty();
+    assertThat(parking.parkedKeys()).isEqualTo(Map.of("inn", 2L));
     assertThat(parking.retry(handler).deadLetters()).isEmpty();
     assertThat(parking.advance(Duration.ofDays(1)).retry(handler).deadLetters()).hasSize(1);
     assertThat(parking.parkedKeys()).isEqualTo(Map.of("inn", 1L));

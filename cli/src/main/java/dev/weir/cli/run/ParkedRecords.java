@@ -3,6 +3,8 @@ package dev.weir.cli.run;
 import dev.weir.DeadLetter;
 import dev.weir.InMemoryParkingStore;
 import dev.weir.RecordOutcome;
+import dev.weir.cli.console.CauseText;
+import dev.weir.runtime.internal.parking.LastTry;
 import dev.weir.runtime.internal.parking.ParkedKey;
 import java.util.Collection;
 import java.util.HashMap;
@@ -46,11 +48,15 @@ final class ParkedRecords {
       records = new OfKey(new ParkingListener.Key(outcome.partitionKey(), owner.item));
       byKeyId.put(id, records);
       ParkedKey stored = WakeUps.read(store, id);
-      listener
-          .parking()
-          .parked(records.key, stored == null ? "" : stored.progress().lastTry().cause());
+      listener.parking().parked(records.key, stored == null ? "" : causeOf(stored));
     }
     records.bySequenceNumber.put(outcome.position().sequenceNumber(), owner);
+  }
+
+  private static String causeOf(ParkedKey key) {
+    LastTry last = key.progress().lastTry();
+    String messages = CauseText.messagesOf(last.errors());
+    return messages.isEmpty() ? last.cause() : last.cause() + ": " + messages;
   }
 
   /** Takes the items that the checkpoint has passed. */

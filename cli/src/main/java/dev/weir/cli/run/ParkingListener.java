@@ -13,7 +13,7 @@ public interface ParkingListener {
    */
   record Key(@Nullable String partitionKey, Item first) {}
 
-  /** The key was parked, for this cause in Weir's words. */
+  /** The key was parked, for this cause. It quotes the exception's message. */
   void parked(Key key, String cause);
 
   /** A try ended at this record, for another reason than the last. */

@@ -3,21 +3,26 @@ package dev.weir.cli.run;
 import dev.weir.cli.console.TerminalText;
 import dev.weir.cli.run.RunLoop.Wait;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Objects;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Tells what happens to the keys that a run parks. */
 final class ParkingReport implements ParkingListener {
   private final Consumer<String> lines;
+  private final boolean randomKeys;
   private boolean saidSkip;
 
-  ParkingReport(Consumer<String> lines) {
+  ParkingReport(Consumer<String> lines, boolean randomKeys) {
     this.lines = lines;
+    this.randomKeys = randomKeys;
   }
 
   @Override
   public void parked(Key key, String cause) {
     saidSkip = false;
-    String place = key.partitionKey() == null ? "" : " at " + RunText.placeOf(key.first());
+    String place = shownKey(key) == null ? "" : " at " + RunText.placeOf(key.first());
     lines.accept(nameOf(key) + " is parked" + place + " (" + cause + ")");
   }
 
@@ -33,8 +38,10 @@ final class ParkingReport implements ParkingListener {
   @Override
   public void waitingForKeys(int keys, Duration backoff, Wait waiting) {
     String which = keys == 1 ? "1 key is parked" : keys + " keys are parked";
-    if (waiting != Wait.SKIPPED || !saidSkip) {
-      lines.accept(which + RunText.outlook(waiting, backoff));
+    // Keys that were parked together fall due moments apart, which is not worth a line each.
+    Duration rounded = backoff.plusMillis(500).truncatedTo(ChronoUnit.SECONDS);
+    if (waiting == Wait.SKIPPED ? !saidSkip : !rounded.isZero()) {
+      lines.accept(which + RunText.outlook(waiting, rounded));
     }
     saidSkip = waiting == Wait.SKIPPED;
   }
@@ -52,12 +59,17 @@ final class ParkingReport implements ParkingListener {
   @Override
   public void returned(Key key) {
     lines.accept(
-        nameOf(key)
-            + (key.partitionKey() == null ? " is parked no more" : " is back on the stream"));
+        nameOf(key) + (shownKey(key) == null ? " is parked no more" : " is back on the stream"));
   }
 
-  private static String nameOf(Key key) {
+  /** A random key means nothing to the user, and has one line only. An aggregate has its own. */
+  private @Nullable String shownKey(Key key) {
     String name = key.partitionKey();
+    return randomKeys && Objects.equals(name, key.first().record().partitionKey()) ? null : name;
+  }
+
+  private String nameOf(Key key) {
+    String name = shownKey(key);
     return name == null ? RunText.placeOf(key.first()) : "key " + TerminalText.shorten(name);
   }
 }

@@ -197,7 +197,7 @@ public final class RunCommand implements Callable<Integer> {
     StopSignal stop = terminal.stopSignal();
     stop.whenRaised(
         () -> terminal.progress("stopping after this invocation; a second Ctrl-C ends at once"));
-    RunReport report = new RunReport(terminal, json, verbose);
+    RunReport report = new RunReport(terminal, json, verbose, file != null && !keys.given());
     boolean ended = false;
     try (RunTarget target =
         new RunTarget(function, arguments.timeout(), terminal, report::logged)) {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * are real: the first few seconds, and those for an outage.
  *
  * <p>Parked keys are tried between invocations as they fall due. Their waits are skipped only when
- * there is no input to work on, or the shard is held for long.
+ * there is no input to work on, or the shard is held for long, and never for an outage.
  */
 public final class RunLoop {
   private static final Duration REAL_WAIT_PER_BATCH = Duration.ofSeconds(3);
@@ -113,6 +113,7 @@ public final class RunLoop {
     try {
       for (int size = fill(source); size > 0; size = fill(source)) {
         waited = Duration.ZERO;
+        wakeUps.batchBegins();
         if (pending.getFirst().item.isTooLarge()) {
           abandon(size, Fate.GIVEN_UP, "too large for Lambda's event of 6 MiB");
         } else {
@@ -243,11 +244,11 @@ public final class RunLoop {
     }
     listener.retrying(new Retry(pending.getFirst().item, after, backoff, wait));
     if (wait == Wait.SKIPPED) {
-      clock.skip(backoff);
       // So long a hold may be for room in the store, which only its keys can make.
       if (backoff.equals(MappingCursor.LONGEST_BACKOFF) && wakeUps.remain()) {
         wakeUps.awaitAndDeliver(this::sleep);
       }
+      wakeUps.skip(backoff);
     } else {
       waited = waited.plus(backoff);
       time.sleep(backoff);

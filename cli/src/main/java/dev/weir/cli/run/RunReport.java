@@ -22,13 +22,14 @@ final class RunReport implements RunLoop.Listener {
   private final boolean json;
   private final boolean verbose;
   private final OutcomeReport details;
-  private final ParkingReport parking = new ParkingReport(this::tell);
+  private final ParkingReport parking;
   private final FailureAdvice advice = new FailureAdvice();
   private final Account account = new Account();
   private @Nullable String lastRetry;
   private @Nullable String lastReason;
 
-  RunReport(Terminal terminal, boolean json, boolean verbose) {
+  RunReport(Terminal terminal, boolean json, boolean verbose, boolean randomKeys) {
+    this.parking = new ParkingReport(this::tell, randomKeys);
     this.terminal = terminal;
     this.json = json;
     this.verbose = verbose;

@@ -10,6 +10,7 @@ import dev.weir.runtime.internal.parking.Progress;
 import dev.weir.runtime.internal.parking.TimeSkip;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,16 +29,15 @@ final class WakeUps {
 
   private static final Duration IN_MEMORY = Duration.ofMinutes(1);
   private static final Duration AFTER_A_FUNCTION_ERROR = Duration.ofSeconds(10);
-  private static final Duration FIRST_OUTAGE_WAIT = Duration.ofSeconds(1);
-  private static final Duration LONGEST_OUTAGE_WAIT = Duration.ofMinutes(1);
+  private static final Duration GRACE = Duration.ofSeconds(1);
 
   /** Longer than any {@code giveUpAfter}. */
   private static final Duration PAST_GIVE_UP = Duration.ofDays(366);
 
   private static final int TRIES_BEFORE_GIVE_UP = 3;
 
-  /** Ends a run in which a key can neither succeed nor be given up. */
-  private static final int MOST_SKIPS = 30;
+  /** Ends a run in which a key can neither succeed nor be given up, after 90 minutes or more. */
+  private static final int MOST_SKIPS = 100;
 
   /** How often the clock was wound for a key since the record at this index became its first. */
   private record Skips(long head, int count) {}
@@ -50,7 +50,7 @@ final class WakeUps {
   private final boolean realTime;
   private final BooleanSupplier stopped;
   private final Map<String, Skips> skips = new HashMap<>();
-  private Duration outageWait = FIRST_OUTAGE_WAIT;
+  private boolean hadGrace;
 
   WakeUps(
       InMemoryParkingStore store,
@@ -73,6 +73,11 @@ final class WakeUps {
     return !store.wakeUps().isEmpty();
   }
 
+  /** Grants the new batch's failures a moment of real time in which to pass. */
+  void batchBegins() {
+    hadGrace = false;
+  }
+
   /** Delivers, once each, the wake-ups whose time has come. */
   void deliverDue() throws InterruptedException {
     Instant now = clock.instant();
@@ -93,40 +98,56 @@ final class WakeUps {
     Duration untilFirst = clock.until(queue.get(0).dueAt());
     if (untilFirst.isZero()) {
       deliverDue();
-    } else if (realTime) {
-      listener.waitingForKeys(queue.size(), untilFirst, Wait.REAL);
-      if (!pause.isCutShort(untilFirst)) {
-        deliverDue();
-      }
-    } else if (prepareSkip(queue, pause)) {
-      clock.skip(clock.until(queue.get(queue.size() - 1).dueAt()));
+      return;
+    }
+    List<WakeUp> skippable = queue.stream().filter(wakeUp -> outageOf(wakeUp) == null).toList();
+    if (realTime) {
+      await(untilFirst, Wait.REAL, pause);
+    } else if (skippable.isEmpty()) {
+      await(untilFirst, Wait.REAL_FOR_OUTAGE, pause);
+    } else if (!hadGrace) {
+      hadGrace = true;
+      await(GRACE, Wait.REAL, pause);
+    } else {
+      listener.waitingForKeys(queue.size(), Duration.ZERO, Wait.SKIPPED);
+      skippable.forEach(this::countSkip);
+      skip(clock.until(skippable.get(skippable.size() - 1).dueAt()));
       deliverDue();
     }
   }
 
-  /** Returns false if other work came up. Real time passes only if nothing else can help. */
-  private boolean prepareSkip(List<WakeUp> queue, Pause pause) throws InterruptedException {
-    List<WakeUp> curable = queue.stream().filter(wakeUp -> !waitsForOutage(wakeUp)).toList();
-    if (!curable.isEmpty()) {
-      listener.waitingForKeys(queue.size(), Duration.ZERO, Wait.SKIPPED);
-      curable.forEach(this::countSkip);
-      return true;
+  private void await(Duration wait, Wait kind, Pause pause) throws InterruptedException {
+    listener.waitingForKeys(store.wakeUps().size(), wait, kind);
+    if (!pause.isCutShort(wait)) {
+      deliverDue();
     }
-    listener.waitingForKeys(queue.size(), outageWait, Wait.REAL_FOR_OUTAGE);
-    if (pause.isCutShort(outageWait)) {
-      return false;
-    }
-    Duration doubled = outageWait.multipliedBy(2);
-    outageWait = doubled.compareTo(LONGEST_OUTAGE_WAIT) < 0 ? doubled : LONGEST_OUTAGE_WAIT;
-    return true;
   }
 
-  private boolean waitsForOutage(WakeUp wakeUp) {
+  /**
+   * Winds the clock. A key with an outage keeps all of its wait, which the handler may have asked
+   * for on behalf of a real endpoint.
+   */
+  void skip(Duration time) {
+    for (WakeUp wakeUp : store.wakeUps()) {
+      Progress outage = outageOf(wakeUp);
+      if (outage != null) {
+        // A key's first wake-up comes after a second, whatever the key waits for.
+        Instant due = Collections.max(List.of(wakeUp.dueAt(), outage.dueAt()));
+        store.postpone(wakeUp.receipt(), clock.until(due).plus(time), IN_MEMORY);
+      }
+    }
+    clock.skip(time);
+  }
+
+  /** Returns the state of the wake-up's key, if that waits for an outage. */
+  private @Nullable Progress outageOf(WakeUp wakeUp) {
     ParkedKey key = read(store, keyIdOf(wakeUp));
     // A lease outlives only a try that died, and that one left the cause as it was.
     return key != null
-        && key.progress().lastTry().wasOutage()
-        && key.progress().leasedUntil() == null;
+            && key.progress().lastTry().wasOutage()
+            && key.progress().leasedUntil() == null
+        ? key.progress()
+        : null;
   }
 
   private void countSkip(WakeUp wakeUp) {
@@ -168,7 +189,6 @@ final class WakeUps {
     } else if (answer.reported().isEmpty()) {
       store.deleteWakeUp(wakeUp.receipt());
       skips.remove(id);
-      outageWait = FIRST_OUTAGE_WAIT;
     }
     records.tried(id, delivery);
   }

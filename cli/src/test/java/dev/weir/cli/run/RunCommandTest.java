@@ -67,7 +67,7 @@ class RunCommandTest {
     assertThat(run.code()).isZero();
     assertThat(run.out())
         .contains("line 2 dead-lettered", "\\u001b[2J", "9 handled        lines 1, 3-10");
-    assertThat(run.err()).contains("line 2 is not JSON", "retry in 0.2 s", "clock wound forward");
+    assertThat(run.err()).contains("line 2 is not JSON", "retry in 1 s", "clock wound forward");
     assertThat(run.out() + run.err()).doesNotContain("\u001b");
   }
 
@@ -93,7 +93,7 @@ class RunCommandTest {
 
   @Test
   void aRecordThatRunsOutOfRetriesIsGivenUpAlone() {
-    Run run = run("fail\n2\n3\n", "--retries", "0", "--batch-size", "2");
+    Run run = run("fail\n2\n3\n", "--retries", "0", "--batch-size", "2", "--parking", "off");
 
     assertThat(run.code()).isEqualTo(1);
     assertThat(run.out())

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.weir.InMemoryParkingStore;
+import dev.weir.OutageException;
 import dev.weir.cli.Run;
 import dev.weir.cli.console.Terminal;
 import dev.weir.cli.input.KeyChoice;
@@ -26,11 +27,15 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RunParkingTest {
   private static final String TENANTS = ParkingHandlers.Tenants.class.getName();
@@ -99,12 +104,47 @@ class RunParkingTest {
     assertThat(run.err())
         .containsSubsequence(
             "key a is parked at line 2 (outage: ",
-            "1 key is parked; waiting 1 s for this outage",
+            "java.net.ConnectException: Connection refused)",
+            "1 key is parked; waiting ",
             "key a is back on the stream")
         .doesNotContain("classify it");
     assertThat(run.out())
         .contains("5 handled        lines 1-5", "0 parked", "2 were parked on the way");
     assertOwnStoreUntouched();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"b-fail", "b-crash"})
+  void aWaitThatTheHandlerAskedForIsNotSkippedWithTheOthers(String other) throws IOException {
+    Duration asked = Duration.ofMinutes(20);
+    SleeplessTime time = new SleeplessTime();
+    List<Duration> sleptAtCall = new CopyOnWriteArrayList<>();
+    ParkingHandlers.beforeCall =
+        record -> {
+          if (record.payload().contains("a1")
+              && sleptAtCall.add(time.slept)
+              && sleptAtCall.size() < 3) {
+            throw new OutageException("HTTP 429", asked);
+          }
+        };
+
+    // The waits of b-fail are skipped in the store, and those of b-crash on the stream.
+    String shown = runLoop("a1 " + other, time, real -> real);
+
+    assertThat(shown).contains("HTTP 429", "clock wound forward");
+    assertThat(handled()).containsExactly("a1");
+    assertThat(sleptAtCall).hasSize(3);
+    // The run's own work takes a little of each wait.
+    assertThat(List.of(sleptAtCall.get(1), sleptAtCall.get(2).minus(sleptAtCall.get(1))))
+        .allSatisfy(slept -> assertThat(slept).isCloseTo(asked, Duration.ofSeconds(30)));
+  }
+
+  @Test
+  void poisonThatIsParkedForFearOfABadDeploymentEndsAsLetters() {
+    Run run = run("a-poison ".repeat(52).strip());
+
+    assertThat(run.code()).isZero();
+    assertThat(run.out()).contains("52 dead-lettered", "2 were parked on the way");
   }
 
   @Test
@@ -176,7 +216,10 @@ class RunParkingTest {
     assertThat(run.code()).isZero();
     assertThat(handled()).containsExactly("a-down", "a3", "a5");
     assertThat(run.out())
-        .contains("3 handled        lines 1, 3, 5", "2 dead-lettered  lines 2, 4", "JVM 5 times");
+        .contains(
+            "3 handled        lines 1, 3, 5",
+            "2 dead-lettered  lines 2, 4",
+            "its retries never ended");
   }
 
   @Test
@@ -202,32 +245,60 @@ class RunParkingTest {
 
   @Test
   void aKeyWhoseWakeUpsAllFailIsLeftParked() throws IOException {
+    String shown =
+        runLoop(
+            "a-fail b1",
+            new SleeplessTime(),
+            real ->
+                (event, skipped, store) ->
+                    event instanceof Event.WakeUp
+                        ? new Delivery.FunctionError("refused", List.of())
+                        : real.invoke(event, skipped, store));
+
+    assertThat(shown)
+        .containsOnlyOnce("stays parked: refused")
+        .contains("no progress in 100 tries", "1 parked         line 1");
+  }
+
+  /** Real time for the run, in which a sleep passes at once. */
+  private static final class SleeplessTime implements Timekeeper {
+    volatile Duration slept = Duration.ZERO;
+
+    @Override
+    public Instant now() {
+      return Instant.now().plus(slept);
+    }
+
+    @Override
+    public synchronized void sleep(Duration time) {
+      slept = slept.plus(time);
+    }
+  }
+
+  /** Runs the loop on batches of one, and returns all that it printed. */
+  private String runLoop(String words, SleeplessTime time, UnaryOperator<RunLoop.Target> around)
+      throws IOException {
     ByteArrayOutputStream shown = new ByteArrayOutputStream();
     Terminal screen = new Terminal(InputStream.nullInputStream(), shown, shown);
-    RunReport report = new RunReport(screen, false, false);
+    RunReport report = new RunReport(screen, false, false, false);
     Duration timeout = Duration.ofMinutes(1);
     var function =
         new LocalFunction(
             HandlerClass.constructor(TENANTS, getClass().getClassLoader()), timeout, screen.err());
-    var input = new NdjsonInput(new ByteArrayInputStream(lines("a-fail b1")));
-    Source source = new LineSource(input, true, KeyChoice.random(), screen::progress);
+    var input = new NdjsonInput(new ByteArrayInputStream(lines(words)));
+    Source source = new LineSource(input, true, KeyChoice.field("k"), screen::progress);
 
     try (RunTarget real = new RunTarget(function, timeout, screen, report::logged)) {
       RunLoop.Target target =
-          (event, skipped, store) ->
-              event instanceof Event.WakeUp
-                  ? new Delivery.FunctionError("refused", List.of())
-                  : real.invoke(event, skipped, store);
-      var settings = new RunLoop.Settings(10, 100, false, true);
-      RunLoop loop = new RunLoop(settings, target, report, Timekeeper.SYSTEM, () -> false);
+          around.apply(
+              (event, skipped, store) -> real.invoke(event, skipped.plus(time.slept), store));
+      var settings = new RunLoop.Settings(1, 10, false, true);
+      RunLoop loop = new RunLoop(settings, target, report, time, () -> false);
       assertThat(loop.run(source)).isTrue();
       loop.leave(source);
     }
-
-    assertThat(shown.toString(UTF_8))
-        .containsOnlyOnce("stays parked: refused")
-        .contains("no progress in 30 tries");
-    assertThat(report.account().lines(Verdict.Fate.PARKED)).isEqualTo("1");
+    report.printAccount(true);
+    return shown.toString(UTF_8);
   }
 
   @Test

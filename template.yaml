@@ -515,7 +515,9 @@ Resources:
   ShardHeldAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: A shard is not moving, because its first record is reported again and again. The log names the cause.
+      AlarmDescription: >-
+        A shard is not moving, because its first record is reported again and again. The log names the cause.
+        If a parked key has recovered but is retried too seldom, raise the stack's ParkingConcurrency.
       Namespace: Weir
       MetricName: ShardHeld
       Dimensions: [{ Name: FunctionName, Value: !Ref BookingFunction }]
@@ -583,7 +585,9 @@ Resources:
   RetriesWaitingAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: Parked keys are due and not tried. Retries are off or throttled, or ParkingConcurrency is too low.
+      AlarmDescription: >-
+        Parked keys are due and not tried, which can hold their shards. Unless retries are off or throttled,
+        raise the stack's ParkingConcurrency to the shards times the handler's concurrency.
       Namespace: AWS/SQS
       MetricName: ApproximateNumberOfMessagesVisible
       Dimensions: [{ Name: QueueName, Value: !GetAtt ParkingQueue.QueueName }]
@@ -874,11 +878,13 @@ Parameters:
     AllowedValues: ["on", drain, "off"]
     Default: "on"
   ParkingConcurrency:
-    Description: How many parked keys are retried at a time.
+    Description: >-
+      How many parked keys are retried at a time. Set it to the shards times the handler's concurrency,
+      or to as many calls as really run at once. Each retry may hold a database connection.
     Type: Number
     MinValue: 2
     MaxValue: 1000
-    Default: 10
+    Default: 32
   MaxParkedSeconds:
     Description: How long a record may stay parked before an alarm.
     Type: Number

@@ -64,6 +64,14 @@ class TemplateParkingTest {
     assertThat(wakeUps.required("BatchSize").asInt()).isOne();
     assertThat(wakeUps.requiredAt("/ScalingConfig/MaximumConcurrency").asText())
         .isEqualTo("ParkingConcurrency");
+    assertThat(at("/Parameters/ParkingConcurrency/Default").asInt()).isEqualTo(32);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ShardHeldAlarm", "RetriesWaitingAlarm"})
+  void anAlarmForTooFewRetriesNamesTheParameter(String alarm) {
+    assertThat(properties(alarm).required("AlarmDescription").asText())
+        .contains("raise the stack's ParkingConcurrency");
   }
 
   @Test

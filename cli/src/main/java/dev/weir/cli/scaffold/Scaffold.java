@@ -42,11 +42,13 @@ final class Scaffold {
   }
 
   private static List<File> files(ProjectName name) {
-    String handler = name.javaPackage().replace('.', '/') + "/" + name.handlerClass();
+    String folder = name.javaPackage().replace('.', '/') + "/";
+    String handler = folder + name.handlerClass();
     return List.of(
         new File("pom.xml", "pom.xml"),
         new File("Handler.java", "src/main/java/" + handler + ".java"),
         new File("HandlerTest.java", "src/test/java/" + handler + "Test.java"),
+        new File("TemplateTest.java", "src/test/java/" + folder + "TemplateTest.java"),
         new File("items.json", "events/items.json"),
         new File("Makefile", "Makefile"),
         new File("samconfig.toml", "samconfig.toml"),

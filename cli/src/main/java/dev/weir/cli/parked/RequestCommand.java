@@ -6,8 +6,10 @@ import dev.weir.cli.aws.AwsOptions;
 import dev.weir.cli.console.CommandFailure;
 import dev.weir.cli.console.StopSignal;
 import dev.weir.cli.console.Terminal;
+import dev.weir.cli.console.Times;
 import dev.weir.cli.parked.Request.State;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -31,11 +33,13 @@ abstract class RequestCommand implements Runnable {
 
   @Option(
       names = "--wait",
-      paramLabel = "SECONDS",
+      paramLabel = "LENGTH",
       description =
-          "How long to wait for a running try to end and for the function to act, 1 to 3600."
+          "How long to wait for a running try to end and for the function to act, from 1s to 1h."
               + " Default: ${DEFAULT-VALUE}")
-  private int waitSeconds = 90;
+  private String wait = "90s";
+
+  private long waitSeconds;
 
   @Option(names = "--json", description = "One JSON object for each key.")
   private boolean json;
@@ -51,8 +55,9 @@ abstract class RequestCommand implements Runnable {
   @Override
   public void run() {
     selection.check();
+    waitSeconds = Times.length("--wait", wait, ChronoUnit.SECONDS).toSeconds();
     if (waitSeconds < 1 || waitSeconds > LONGEST_WAIT_SECONDS) {
-      throw CommandFailure.badInput("--wait must be from 1 to 3600 seconds, not " + waitSeconds);
+      throw CommandFailure.badInput("--wait must be from 1 to 3600 seconds, not " + wait);
     }
     store.use(aws, this::ask);
   }

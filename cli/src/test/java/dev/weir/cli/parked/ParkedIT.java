@@ -266,7 +266,7 @@ class ParkedIT {
     assertThat(key("a").progress().lastTry().tries()).isZero();
     consumer.enableMapping();
 
-    Run giveUp = parked("give-up", "a", "--wait=20");
+    Run giveUp = parked("give-up", "a", "--wait=20s");
 
     assertThat(giveUp.out()).startsWith("dead-lettered");
     assertThat(letters()).containsExactly(second);

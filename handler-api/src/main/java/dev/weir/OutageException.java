@@ -39,7 +39,8 @@ public class OutageException extends RuntimeException {
    *
    * <p>With parking, Weir sleeps through a wait of up to a second, unless the shard is behind.
    * Otherwise it parks the key at once, and the time holds in every execution environment. Without
-   * parking, the time holds only within the invocation.
+   * parking, the time holds only within the invocation. An operator's {@code weir parked retry}
+   * ends the wait.
    *
    * <p>Thrown for a bulk handler's whole list, it makes every key in the list wait. To name one
    * record, put it in a {@link PartialFailureException}.

@@ -5,45 +5,13 @@ import dev.weir.Position;
 import dev.weir.runtime.internal.event.Batch;
 import dev.weir.runtime.internal.event.RawRecord;
 import dev.weir.runtime.internal.event.RedriveWire;
-import dev.weir.runtime.internal.parking.LastTry;
-import dev.weir.runtime.internal.parking.Progress;
-import dev.weir.runtime.internal.policy.Kind;
 import dev.weir.runtime.internal.records.StreamRecord;
 import dev.weir.testing.internal.EventJson;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Stream;
 
 /** The record that a parked key waits on. */
 record FirstRecord(RawRecord raw, Batch.Place place) {
-  /** Returns whether an operator has asked for a key's first record to be dead-lettered. */
-  static boolean isGivenUp(Progress progress) {
-    return progress.head().giveUp() || progress.head().segment() < progress.giveUpBelow();
-  }
-
-  /**
-   * Returns whether a key's first record is known to have failed. A key keeps its old cause when it
-   * gets past a record, so the cause alone does not tell. Where this is false, the next try does.
-   */
-  static boolean hasFailed(Progress progress) {
-    if (progress.head().done() == 0 || progress.head().unknownSince() != null) {
-      return true;
-    }
-    if (progress.leasedUntil() != null) {
-      // A try that died has left the outcome of the try before it, perhaps for an earlier record.
-      return false;
-    }
-    // A try that a store stopped counts too, but has other words for its cause.
-    LastTry last = progress.lastTry();
-    return last.notBefore() != null || (last.tries() > 0 && namesAKind(last.cause()));
-  }
-
-  private static boolean namesAKind(String cause) {
-    return Stream.of(Kind.values())
-        .anyMatch(kind -> cause.startsWith(kind.name().toLowerCase(Locale.ROOT) + ": "));
-  }
-
   Position position() {
     return new Position(raw.sequenceNumber(), place.subSequenceNumber(), place.part());
   }

@@ -37,7 +37,7 @@ public final class KeyText {
             .put("nextTry", progress.dueAt().toString())
             .put("beingTried", progress.isLeased(now))
             .put("notBefore", notBefore == null ? null : notBefore.toString())
-            .put("givingUp", FirstRecord.isGivenUp(progress));
+            .put("givingUp", progress.isGivenUp(progress.head()));
     ArrayNode exceptions = row.putArray("exceptions");
     for (Cause cause : listed.exceptions()) {
       exceptions.addObject().put("type", cause.type()).put("message", cause.message());
@@ -54,7 +54,7 @@ public final class KeyText {
     Duration until = Duration.between(now, progress.dueAt());
     String when = until.isNegative() ? "due for " + span(until.negated()) : "in " + span(until);
     return (progress.isLeased(now) ? "running" : when)
-        + (FirstRecord.isGivenUp(progress) ? ", to give up" : "");
+        + (progress.isGivenUp(progress.head()) ? ", to give up" : "");
   }
 
   /** Returns a time in its largest unit that it fills twice. */

@@ -205,7 +205,8 @@ public final class Request {
       end(State.REFUSED, "its first record is " + recordId + "; nothing was given up");
       return false;
     }
-    if (!FirstRecord.hasFailed(key.progress()) && !FirstRecord.isGivenUp(key.progress())) {
+    if (!key.progress().head().isKnownToFail()
+        && !key.progress().isGivenUp(key.progress().head())) {
       end(State.BUSY, "its first record is not known to have failed; nothing was changed");
       return false;
     }

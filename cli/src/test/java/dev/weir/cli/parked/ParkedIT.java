@@ -285,7 +285,7 @@ class ParkedIT {
 
     assertThat(ParkingHandlers.handled).containsExactly("down", "503");
     assertThat(died.head().done()).isOne();
-    assertThat(FirstRecord.hasFailed(died)).isFalse();
+    assertThat(died.head().isKnownToFail()).isFalse();
   }
 
   @Test

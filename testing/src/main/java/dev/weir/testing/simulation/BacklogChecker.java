@@ -35,7 +35,7 @@ final class BacklogChecker {
             ofKey.forEach(
                 (period, records) -> {
                   long from = period * PERIOD;
- if (spell.lastFaultAt < from && worksAndWaits(spell, from)) {
+                  if (spell.lastFaultAt < from && worksAndWaits(spell, from)) {
                     growth.merge(period, records, Integer::sum);
                   }
                 }));

@@ -79,8 +79,7 @@ final class ParkingChecker {
   private static @Nullable Violation checkDelay(Delivery delivery) {
     long longest =
         delivery.purpose == Purpose.RETRY
-            ? Math.max(Policy.LONGEST_BACKOFF, delivery.timeout + Policy.LEASE_MARGIN)
-                + SECONDS.toNanos(1)
+            ? delivery.timeout + Policy.LEASE_MARGIN + Policy.LONGEST_BACKOFF + SECONDS.toNanos(1)
             : Policy.FIRST_TRY;
     return delivery.longestDelay > longest
         ? new Violation(

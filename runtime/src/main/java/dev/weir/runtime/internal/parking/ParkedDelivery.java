@@ -21,7 +21,6 @@ import dev.weir.runtime.internal.schedule.Turn;
 import java.time.Duration;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +36,7 @@ final class ParkedDelivery implements Delivery, Stage {
   private final Invocation invocation;
 
   /** Where each record is. Two copies of one record can be parked. */
-  private final Map<RawRecord, Head> places = new IdentityHashMap<>();
+  private final IdentityHashMap<RawRecord, Head> places = new IdentityHashMap<>();
 
   private int suspectsInARow;
   private @Nullable Failure outageThatOutlasted;
@@ -90,7 +89,7 @@ final class ParkedDelivery implements Delivery, Stage {
   @Override
   public Turn turn(Entry entry, int sameKeyInList, long now) {
     Head place = placeOf(entry);
-    if (place.giveUp() || place.segment() < progress.giveUpBelow()) {
+    if (progress.isGivenUp(place)) {
       return giveUp("an operator gave it up", progress.lastTry().errors());
     }
     if (plan.neverEnds() && place.done() == progress.head().done()) {

@@ -34,6 +34,7 @@ public record Progress(
    * @param offset how many records of that segment are before it
    * @param done how many records of the key are before it
    * @param parkedAt when it was parked
+   * @param failed whether a try has stopped at it for its failure
    * @param unknownSince when it first failed here for an unknown cause
    * @param suspectsBefore how many of the key's suspects were dead-lettered since one was handled
    * @param giveUp whether an operator has asked for it to be dead-lettered
@@ -43,32 +44,39 @@ public record Progress(
       int offset,
       long done,
       Instant parkedAt,
+      boolean failed,
       @Nullable Instant unknownSince,
       int suspectsBefore,
       boolean giveUp) {
 
     static Head at(long segment, int offset, long done, Instant parkedAt) {
-      return new Head(segment, offset, done, parkedAt, null, 0, false);
+      return new Head(segment, offset, done, parkedAt, false, null, 0, false);
+    }
+
+    /** Returns false for a record that may be sound, as its key's cause is an earlier one's. */
+    public boolean isKnownToFail() {
+      return failed || done == 0 || unknownSince != null;
     }
 
     Head withParkedAt(Instant time) {
-      return new Head(segment, offset, done, time, unknownSince, suspectsBefore, giveUp);
+      return new Head(segment, offset, done, time, failed, unknownSince, suspectsBefore, giveUp);
     }
 
     Head behindSuspects(int count) {
-      return new Head(segment, offset, done, parkedAt, unknownSince, count, giveUp);
+      return new Head(segment, offset, done, parkedAt, failed, unknownSince, count, giveUp);
     }
 
     Head failedAsUnknown(Instant now) {
-      return unknownSince == null ? withUnknownSince(now) : this;
+      return failed(unknownSince == null ? now : unknownSince);
     }
 
-    Head withUnknownSince(@Nullable Instant since) {
-      return new Head(segment, offset, done, parkedAt, since, suspectsBefore, giveUp);
+    /** Returns it after a failure, with the time since which its cause has been unknown. */
+    Head failed(@Nullable Instant since) {
+      return new Head(segment, offset, done, parkedAt, true, since, suspectsBefore, giveUp);
     }
 
     Head givenUp() {
-      return new Head(segment, offset, done, parkedAt, unknownSince, suspectsBefore, true);
+      return new Head(segment, offset, done, parkedAt, failed, unknownSince, suspectsBefore, true);
     }
   }
 
@@ -80,6 +88,11 @@ public record Progress(
   /** Returns whether a try may be running. */
   public boolean isLeased(Instant now) {
     return leasedUntil != null && now.isBefore(leasedUntil);
+  }
+
+  /** Returns whether an operator has asked for the record at this place to be dead-lettered. */
+  public boolean isGivenUp(Head place) {
+    return place.giveUp() || place.segment() < giveUpBelow;
   }
 
   /** Returns the time before which no try starts. */

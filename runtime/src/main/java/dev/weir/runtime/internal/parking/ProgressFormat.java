@@ -44,6 +44,7 @@ final class ProgressFormat {
     fields.put("owesHandled", keysOwedAs(IdempotencyStore.State.HANDLED, progress));
     fields.put("owesDeadLettered", keysOwedAs(IdempotencyStore.State.DEAD_LETTERED, progress));
     fields.put("outlivedMarkers", progress.outlivedMarkers() ? true : null);
+    fields.put("failed", head.failed() ? true : null);
     fields.put("suspectsBefore", head.suspectsBefore() > 0 ? head.suspectsBefore() : null);
     fields.put("giveUpBelow", progress.giveUpBelow() > 0 ? progress.giveUpBelow() : null);
     fields.put("notBefore", last.notBefore());
@@ -94,6 +95,7 @@ final class ProgressFormat {
         Math.toIntExact(count(fields, "offset")),
         count(fields, "done"),
         Instant.parse(fields.getOrDefault("parkedAt", "")),
+        Boolean.parseBoolean(fields.get("failed")),
         timeOrNull(fields.get("unknownSince")),
         Math.toIntExact(countOrZero(fields, "suspectsBefore")),
         Boolean.parseBoolean(fields.get("giveUp")));

@@ -109,7 +109,7 @@ final class Retry {
     // After a try that never ended, records run one at a time, which shows the one that kills.
     boolean careful = before.leasedUntil() != null;
     Instant until = invocation.now().plus(invocation.timeLeft()).plus(LEASE_MARGIN);
-    Progress start = careful ? afterATryThatNeverEnded(before) : before;
+    Progress start = careful ? afterATryThatNeverEnded(before, until) : before;
     ParkedKey key = save(found, start.with(start.head(), until));
     int segments = 1;
     while (key != null) {
@@ -162,12 +162,14 @@ final class Retry {
     return until;
   }
 
-  /** Nobody can tell whether the record ended the JVM, or the store kept the lease. */
-  private Progress afterATryThatNeverEnded(Progress old) {
-    Instant now = invocation.now();
+  /**
+   * Nobody can tell whether the record ended the JVM, or the store kept the lease. The back-off is
+   * for the case that this try never ends either, and lets an operator at the key in between.
+   */
+  private Progress afterATryThatNeverEnded(Progress old, Instant leaseEnds) {
     String cause = "unknown: a retry never ended, as when its JVM runs out of memory";
-    return old.with(old.head().failedAsUnknown(now), old.leasedUntil())
-        .after(old.lastTry().thenStoppedBy(cause, old.lastTry().tries() + 1, now));
+    return old.with(old.head().failedAsUnknown(invocation.now()), old.leasedUntil())
+        .after(old.lastTry().thenStoppedBy(cause, old.lastTry().tries() + 1, leaseEnds));
   }
 
   private ParkedDelivery.Plan plan(Progress before, ParkedKey key, Backlog backlog) {
@@ -216,8 +218,8 @@ final class Retry {
     Head failed =
         switch (failure.kind()) {
           case UNKNOWN, SUSPECT -> head.failedAsUnknown(now);
-          case OUTAGE -> head.withUnknownSince(null);
-          case POISON -> head;
+          case OUTAGE -> head.failed(null);
+          case POISON -> head.failed(head.unknownSince());
         };
     return pause(key, failed, LastTry.failed(failure, tries, now));
   }

@@ -16,8 +16,7 @@ public final class TimeSkip {
   public static void backdateFailure(
       ParkingStore store, ParkedKey key, Instant since, Duration timeout) throws Exception {
     Progress old = key.progress();
-    String state =
-        ProgressFormat.write(old.with(old.head().withUnknownSince(since), old.leasedUntil()));
+    String state = ProgressFormat.write(old.with(old.head().failed(since), old.leasedUntil()));
     store.save(key.epoch(), key.header().stamp(), UUID.randomUUID().toString(), state, timeout);
   }
 }

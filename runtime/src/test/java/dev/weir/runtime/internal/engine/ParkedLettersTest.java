@@ -11,6 +11,7 @@ import dev.weir.OutageException;
 import dev.weir.PoisonRecordException;
 import dev.weir.runtime.internal.parking.Operator;
 import dev.weir.runtime.internal.parking.ParkedKey;
+import dev.weir.runtime.internal.parking.Progress;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.time.Duration;
@@ -164,13 +165,30 @@ class ParkedLettersTest extends ParkingFixture {
     failing.clear();
     failing.put("A2", new OutOfMemoryError());
     Scripted handler = handler(options().giveUpAfter(ofMinutes(30)));
-    wakeEveryMinute(handler, 14);
+    wakeEveryMinute(handler, 13);
     assertThat(letters.letters()).isEmpty();
     assertThat(key("A").progress().lastTry().cause()).contains("never ended");
-    wakeEveryMinute(handler, 6);
+    wakeEveryMinute(handler, 12);
 
     assertThat(texts(letters.letters())).containsExactly("A2");
     assertThat(handler.effects).containsExactly("A1", "A1", "A3");
+  }
+
+  @Test
+  void anOperatorFindsAPauseInWhichToGiveUpARecordThatEndsItsJvm() throws Exception {
+    Scripted handler = parkA("A1 A2");
+    failing.put("A1", new OutOfMemoryError());
+    wakeEveryMinute(handler, 8);
+    Progress progress = key("A").progress();
+    Instant justBeforeTheNextTry = progress.dueAt().minusSeconds(30);
+
+    assertThat(
+            Operator.tryNow(
+                store, key("A"), Operator.Wish.GIVE_UP_THE_FIRST, justBeforeTheNextTry, AMPLE))
+        .isTrue();
+    wakeEveryMinute(handler, 3);
+    assertThat(texts(letters.letters())).containsExactly("A1");
+    assertThat(handler.effects).containsExactly("A2");
   }
 
   @Test

@@ -65,7 +65,8 @@ class StoredFormatTest {
 
     assertThat(ParkedKey.idOf("hotel-7")).isEqualTo(ID);
     assertThat(key.progress().head())
-        .isEqualTo(new Progress.Head(3, 2, 40, PARKED_AT, PARKED_AT.plusSeconds(60), 0, true));
+        .isEqualTo(
+            new Progress.Head(3, 2, 40, PARKED_AT, false, PARKED_AT.plusSeconds(60), 0, true));
     assertThat(key.progress().owed())
         .isEqualTo(
             Map.of(
@@ -87,7 +88,8 @@ class StoredFormatTest {
         """
         {"weirParkedKey":1,"segment":3,"offset":2,"done":40,"parkedAt":"2027-03-01T08:16:00Z",\
         "kills":0,"giveUp":false,"cause":"outage: no","tries":4,"nextTry":"2027-03-01T08:20:00Z",\
-        "suspectsBefore":2,"giveUpBelow":4,"notBefore":"2027-03-01T08:16:00Z","appendedBefore":45,\
+        "failed":true,"suspectsBefore":2,"giveUpBelow":4,\
+        "notBefore":"2027-03-01T08:16:00Z","appendedBefore":45,\
         "drained":7,"error0":"a.B","message0":"429","error1":"c.D"}""";
     Progress progress = ProgressFormat.read(state);
 

@@ -22,6 +22,7 @@ final class Expressions {
           ":zero", ParkingItem.fromLong(0),
           ":true", AttributeValue.fromBool(true),
           ":false", AttributeValue.fromBool(false),
+          ":BS", fromS("BS"),
           ":N", fromS("N"),
           ":S", fromS("S"));
 

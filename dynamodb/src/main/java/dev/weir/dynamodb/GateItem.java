@@ -22,7 +22,10 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 final class GateItem {
   private static final String SOUND =
       "#version = :version AND (#raised = :true OR #raised = :false) AND #raises >= :zero"
-          + " AND attribute_type(#keys, :N)";
+          + " AND attribute_type(#keys, :N)"
+          + " AND (attribute_not_exists(#entries) OR attribute_type(#entries, :BS))"
+          + " AND (attribute_not_exists(#listedRaises) OR (#listedRaises >= :zero AND #listedRaises <= #raises))"
+          + " AND (attribute_not_exists(#mendedRaises) OR #mendedRaises >= :zero)";
   private static final String NEW_OR_SOUND = "attribute_not_exists(#pk) OR (" + SOUND + ")";
   private static final String RAISE =
       "SET #version = :version, #raised = :true ADD #raises :one, #keys :one";
@@ -46,8 +49,8 @@ final class GateItem {
         raises,
         item.number("keys", Long.MIN_VALUE, Long.MAX_VALUE),
         entriesIn(item),
-        raises - countOrZero(item, "listedRaises"),
-        countOrZero(item, "mendedRaises"));
+        raises - countOrZero(item, "listedRaises", raises),
+        countOrZero(item, "mendedRaises", Long.MAX_VALUE));
   }
 
   void raise(TableRequests table, long entry) throws IOException {
@@ -106,8 +109,8 @@ final class GateItem {
     }
   }
 
-  private static long countOrZero(ParkingItem item, String name) throws IOException {
-    return item.has(name) ? item.number(name, 0, Long.MAX_VALUE) : 0;
+  private static long countOrZero(ParkingItem item, String name, long most) throws IOException {
+    return item.has(name) ? item.number(name, 0, most) : 0;
   }
 
   private static Set<Long> entriesIn(ParkingItem item) throws IOException {

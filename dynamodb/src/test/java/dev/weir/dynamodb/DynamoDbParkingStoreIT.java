@@ -1,17 +1,33 @@
 package dev.weir.dynamodb;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
+import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromS;
 
+import dev.weir.HandlerOptions;
+import dev.weir.KinesisRecord;
 import dev.weir.ParkingStore;
 import dev.weir.ParkingStore.Gate;
+import dev.weir.localservices.AwsProxy;
 import dev.weir.localservices.LocalParking;
+import dev.weir.runtime.KinesisBatchHandler;
+import dev.weir.runtime.internal.platform.LocalContext;
+import dev.weir.testing.TestEvent;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.dynamodb.model.GetItemResponse;
+import software.amazon.awssdk.services.dynamodb.model.ReturnConsumedCapacity;
 
 class DynamoDbParkingStoreIT extends ParkingStoreContract {
   @RegisterExtension static final ParkingServices services = new ParkingServices();
@@ -60,6 +76,46 @@ class DynamoDbParkingStoreIT extends ParkingStoreContract {
 
     assertThat(store().segments(EPOCH, 0, 512, AMPLE).size() * length)
         .isBetween(900_000, 1_300_000);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1_000, Gate.MOST_ENTRIES})
+  void besideManyParkedKeysABatchMakesOneRequestOfAtMostThreeUnits(int keys) throws Exception {
+    store().mendGate(entries(keys - 1), 0, AMPLE);
+    store().raiseGate(keys - 1, AMPLE);
+    TestEvent batch = new TestEvent();
+    IntStream.range(0, 100).forEach(i -> batch.text("key-" + i, "healthy"));
+    List<String> operations = new CopyOnWriteArrayList<>();
+
+    try (AwsProxy proxy =
+            new AwsProxy(
+                local.dynamoDbEndpoint(), (operation, request) -> operations.add(operation));
+        DynamoDbClient client =
+            DynamoDbClient.builder().endpointOverride(proxy.endpoint()).build()) {
+      HandlerOptions options = HandlerOptions.builder().parking(services.storeOn(client)).build();
+      KinesisBatchHandler<byte[]> handler =
+          new KinesisBatchHandler<>(options) {
+            @Override
+            protected void handle(KinesisRecord<byte[]> record) {}
+          };
+      ByteArrayOutputStream answer = new ByteArrayOutputStream();
+      handler.handleRequest(
+          new ByteArrayInputStream(batch.toJson()), answer, new LocalContext(AMPLE));
+      assertThat(answer.toString(UTF_8)).isEqualTo("{\"batchItemFailures\":[]}");
+    }
+
+    assertThat(operations).containsExactly("GetItem");
+    GetItemResponse gate =
+        local
+            .dynamoDb()
+            .getItem(
+                get ->
+                    get.tableName(local.tableName())
+                        .key(Map.of("pk", fromS("orders#gate"), "sk", fromS("gate")))
+                        .consistentRead(true)
+                        .returnConsumedCapacity(ReturnConsumedCapacity.TOTAL));
+    assertThat(gate.item().get("entries").bs()).hasSize(keys);
+    assertThat(gate.consumedCapacity().capacityUnits()).isBetween(2.0, 3.0);
   }
 
   @Test

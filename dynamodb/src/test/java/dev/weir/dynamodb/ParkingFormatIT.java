@@ -4,10 +4,12 @@ import static dev.weir.dynamodb.ParkingStoreContract.AMPLE;
 import static dev.weir.dynamodb.ParkingStoreContract.EPOCH;
 import static dev.weir.dynamodb.ParkingStoreContract.header;
 import static dev.weir.dynamodb.ParkingStoreContract.noise;
+import static java.util.Comparator.comparing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromB;
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromBool;
+import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromBs;
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromN;
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromS;
 
@@ -16,9 +18,11 @@ import dev.weir.ParkingStore.Gate;
 import dev.weir.ParkingStore.Header;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +49,18 @@ class ParkingFormatIT {
           "raised", fromBool(true),
           "raises", fromN("1"),
           "keys", fromN("1"));
+  private static final long ENTRY = 0xab00_0001_0203_04ffL;
+  private static final Map<String, AttributeValue> LISTING_GATE =
+      Map.of(
+          "pk", fromS("orders#gate"),
+          "sk", fromS("gate"),
+          "version", fromN("1"),
+          "raised", fromBool(true),
+          "raises", fromN("2"),
+          "keys", fromN("2"),
+          "entries", binarySet("ab000001020304ff", "0000000000000007"),
+          "listedRaises", fromN("1"),
+          "mendedRaises", fromN("1"));
   private static final Map<String, AttributeValue> HEADER =
       Map.of(
           "pk", fromS("orders#keys#ab"),
@@ -99,7 +115,9 @@ class ParkingFormatIT {
 
   @Test
   void version1IsWritten() throws Exception {
-    store.raiseGate(7, AMPLE);
+    services.put(GATE);
+    store.raiseGate(ENTRY, AMPLE);
+    store.mendGate(Set.of(7L), 1, AMPLE);
     store.create(header(EPOCH), AMPLE);
     store.putSegment(EPOCH, 0, SMALL, AMPLE);
     store.putSegment(EPOCH, 1, LARGE, AMPLE);
@@ -107,18 +125,70 @@ class ParkingFormatIT {
 
     assertThat(services.items().stream().map(ParkingFormatIT::withoutChance))
         .containsExactlyInAnyOrderElementsOf(
-            VERSION_1.stream().map(ParkingFormatIT::withoutChance).toList());
+            Stream.of(LISTING_GATE, HEADER, SEGMENT, LARGE_SEGMENT, FIRST_CHUNK, LAST_CHUNK)
+                .map(ParkingFormatIT::withoutChance)
+                .toList());
+  }
+
+  @Test
+  void aGateWithEntriesIsRead() throws Exception {
+    services.put(LISTING_GATE);
+
+    assertThat(store.gate(AMPLE)).isEqualTo(new Gate(true, 2, 2, Set.of(ENTRY, 7L), 1, 1));
+  }
+
+  @Test
+  void aRaiseByRelease020LeavesTheListNotWholeAndItsOtherWritesKeepIt() throws Exception {
+    services.put(LISTING_GATE);
+    GateOf020 old = new GateOf020(services.local());
+
+    old.countKeys(-1);
+    old.lower(2);
+    assertThat(store.gate(AMPLE)).isEqualTo(new Gate(false, 2, 1, Set.of(ENTRY, 7L), 1, 1));
+    old.raise();
+    assertThat(store.gate(AMPLE)).isEqualTo(new Gate(true, 3, 2, Set.of(ENTRY, 7L), 2, 1));
+
+    // A sweep has read the gate. A key that is parked meanwhile is not among those that it mends.
+    old.raise();
+    store.mendGate(Set.of(8L), 2, AMPLE);
+    assertThat(store.gate(AMPLE).isWhole()).isFalse();
+    store.mendGate(Set.of(8L, 9L), 3, AMPLE);
+    assertThat(store.gate(AMPLE).isWhole()).isTrue();
+  }
+
+  @Test
+  void anEntryOfAnotherLengthIsNamed() {
+    Map<String, AttributeValue> item = new HashMap<>(LISTING_GATE);
+    item.put("entries", binarySet("0000000000000007", "ab0000"));
+    services.put(item);
+
+    assertThatIOException()
+        .isThrownBy(() -> store.gate(AMPLE))
+        .withMessageContainingAll(name(GATE), "one of its entries is not 8 bytes long");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"version=2", "version", "raised", "raised=1", "raises=-1", "keys=text"})
+  @ValueSource(
+      strings = {
+        "version=2",
+        "version",
+        "raised",
+        "raised=1",
+        "raises=-1",
+        "keys=text",
+        "entries=text",
+        "listedRaises=-1",
+        "listedRaises=3",
+        "mendedRaises=text"
+      })
   void anUnreadableGateThrowsAndStays(String damage) throws Exception {
-    Map<String, AttributeValue> item = put(GATE, damage);
+    Map<String, AttributeValue> item = put(LISTING_GATE, damage);
 
     assertThatIOException().isThrownBy(() -> store.gate(AMPLE)).withMessageContaining(name(GATE));
     assertThatIOException().isThrownBy(() -> store.raiseGate(7, AMPLE));
     assertThatIOException().isThrownBy(() -> store.trimGate(Set.of(), 1, AMPLE));
-    store.lowerGate(1, AMPLE);
+    assertThatIOException().isThrownBy(() -> store.mendGate(Set.of(), 1, AMPLE));
+    store.lowerGate(2, AMPLE);
     assertThat(services.items()).containsExactly(item);
   }
 
@@ -211,9 +281,13 @@ class ParkingFormatIT {
     return item;
   }
 
-  /** Blanks the random ids, and the partition keys that follow from them. */
+  /** Blanks the random ids and the partition keys that follow from them, and sorts a set. */
   private static Map<String, AttributeValue> withoutChance(Map<String, AttributeValue> item) {
     Map<String, AttributeValue> plain = new HashMap<>(item);
+    plain.computeIfPresent(
+        "entries",
+        (name, set) ->
+            fromBs(set.bs().stream().sorted(comparing(SdkBytes::asByteBuffer)).toList()));
     plain.replaceAll(
         (name, value) ->
             value.s() == null
@@ -228,6 +302,11 @@ class ParkingFormatIT {
 
   private static String name(Map<String, AttributeValue> item) {
     return "pk " + item.get("pk").s() + " and sk " + item.get("sk").s();
+  }
+
+  private static AttributeValue binarySet(String... hex) {
+    return fromBs(
+        Stream.of(hex).map(HexFormat.of()::parseHex).map(SdkBytes::fromByteArray).toList());
   }
 
   private static AttributeValue binary(byte[] bytes) {

@@ -19,6 +19,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -50,6 +51,10 @@ abstract class ParkingStoreContract {
     return bytes;
   }
 
+  static Set<Long> entries(int count) {
+    return LongStream.range(0, count).boxed().collect(toSet());
+  }
+
   List<Header> stored() throws Exception {
     return store().headers(Set.of(EPOCH.id()), AMPLE);
   }
@@ -74,6 +79,69 @@ abstract class ParkingStoreContract {
     store().raiseGate(7, AMPLE);
     store().trimGate(Set.of(), 5, AMPLE);
     assertThat(store().gate(AMPLE)).isEqualTo(new Gate(true, 1, 4, Set.of(7L), 0, 0));
+  }
+
+  @Test
+  void theGateListsEachEntryUntilItIsTrimmed() throws Exception {
+    store().trimGate(Set.of(7L), 0, AMPLE);
+    assertThat(store().gate(AMPLE)).isEqualTo(Gate.NEW);
+    for (long entry : new long[] {0, -1, Long.MIN_VALUE, 7}) {
+      store().raiseGate(entry, AMPLE);
+    }
+
+    store().trimGate(Set.of(7L, 8L), -1, AMPLE);
+    assertThat(store().gate(AMPLE))
+        .isEqualTo(new Gate(true, 4, 3, Set.of(0L, -1L, Long.MIN_VALUE), 0, 0));
+    store().trimGate(Set.of(0L, -1L, Long.MIN_VALUE), -3, AMPLE);
+    assertThat(store().gate(AMPLE)).isEqualTo(new Gate(true, 4, 0, Set.of(), 0, 0));
+    store().raiseGate(7, AMPLE);
+    assertThat(store().gate(AMPLE)).isEqualTo(new Gate(true, 5, 1, Set.of(7L), 0, 0));
+  }
+
+  @Test
+  void mendingAddsEntriesAndChangesNoCount() throws Exception {
+    store().mendGate(Set.of(), 0, AMPLE);
+    assertThat(store().gate(AMPLE)).isEqualTo(Gate.NEW);
+    store().raiseGate(7, AMPLE);
+
+    store().mendGate(Set.of(8L, 9L), 3, AMPLE);
+    assertThat(store().gate(AMPLE)).isEqualTo(new Gate(true, 1, 1, Set.of(7L, 8L, 9L), 0, 3));
+    store().mendGate(Set.of(), 0, AMPLE);
+    assertThat(store().gate(AMPLE)).isEqualTo(new Gate(true, 1, 1, Set.of(7L, 8L, 9L), 0, 0));
+  }
+
+  @Test
+  void aFullGateIsRaisedWithoutTheEntryAndIsNotWholeUntilItIsMended() throws Exception {
+    store().mendGate(entries(Gate.MOST_ENTRIES - 1), 0, AMPLE);
+    store().raiseGate(Gate.MOST_ENTRIES - 1, AMPLE);
+    store().lowerGate(1, AMPLE);
+    assertThat(store().gate(AMPLE))
+        .isEqualTo(new Gate(false, 1, 1, entries(Gate.MOST_ENTRIES), 0, 0));
+
+    store().raiseGate(-1, AMPLE);
+    assertThat(store().gate(AMPLE))
+        .isEqualTo(new Gate(true, 2, 2, entries(Gate.MOST_ENTRIES), 1, 0));
+
+    store().trimGate(entries(Gate.MOST_ENTRIES), 0, AMPLE);
+    store().raiseGate(-2, AMPLE);
+    assertThat(store().gate(AMPLE).isWhole()).isFalse();
+    store().mendGate(Set.of(-1L), 1, AMPLE);
+    assertThat(store().gate(AMPLE)).isEqualTo(new Gate(true, 3, 3, Set.of(-1L, -2L), 1, 1));
+  }
+
+  @Test
+  void ofManyRaisesAtTheLimitOneIsListedAndAllAreCounted() throws Exception {
+    store().mendGate(entries(Gate.MOST_ENTRIES - 1), 0, AMPLE);
+
+    onlyWinner(
+        i ->
+            () -> {
+              store().raiseGate(-1 - i, AMPLE);
+              return store().gate(AMPLE).entries().contains(-1L - i);
+            });
+
+    assertThat(store().gate(AMPLE).raises()).isEqualTo(8);
+    assertThat(store().gate(AMPLE).unlistedRaises()).isEqualTo(7);
   }
 
   @Test

@@ -1,25 +1,20 @@
 package dev.weir.it;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpExchange;
-import dev.weir.it.fixtures.Answer;
 import dev.weir.it.fixtures.LocalFunction;
+import dev.weir.it.fixtures.ParkingStack;
+import dev.weir.it.fixtures.Webhooks;
 import dev.weir.it.handlers.TenantHandler;
 import dev.weir.localservices.AwsProxy;
-import dev.weir.localservices.LocalParking;
 import dev.weir.localservices.Loopback;
 import dev.weir.testing.TestEvent;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -32,8 +27,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
-import software.amazon.awssdk.services.sqs.model.Message;
-import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 
 /**
  * One tenant's database is down. The packaged jar runs in two execution environments, one for the
@@ -59,18 +52,16 @@ class ParkingStoryIT {
   private volatile int killRetryAt = -1;
   private volatile String killStreamAfter = "";
 
-  private LocalParking parking;
+  private ParkingStack stack;
   private AwsProxy streamsDynamoDb;
   private Loopback databases;
-  private String letters;
   private volatile LocalFunction stream;
   private volatile LocalFunction retry;
 
   @BeforeEach
   void start() throws Exception {
-    parking = new LocalParking();
-    letters = parking.sqs().createQueue(queue -> queue.queueName("letters")).queueUrl();
-    streamsDynamoDb = new AwsProxy(parking.dynamoDbEndpoint(), this::streamWasServed);
+    stack = new ParkingStack(TIMEOUT);
+    streamsDynamoDb = new AwsProxy(stack.local().dynamoDbEndpoint(), this::streamWasServed);
     databases = new Loopback(this::store);
     stream = environment(STREAM);
     retry = environment(RETRY);
@@ -82,7 +73,7 @@ class ParkingStoryIT {
     retry.close();
     databases.close();
     streamsDynamoDb.close();
-    parking.close();
+    stack.close();
   }
 
   @Test
@@ -99,18 +90,19 @@ class ParkingStoryIT {
     // Killed with some of the large record's chunks written, and nothing that names them.
     TestEvent third = batch(LARGE, 30);
     killStreamAfter("BatchWriteItem", third);
-    assertThat(parking.items().map(item -> item.get("sk").s())).anyMatch(sk -> sk.contains("#"));
+    assertThat(stack.local().items().map(item -> item.get("sk").s()))
+        .anyMatch(sk -> sk.contains("#"));
     assertThat(segmentItems()).isEqualTo(nextInHeader());
     deliver(third);
 
     assertThat(reached("last")).isEqualTo(upTo(30));
     assertThat(reached(DOWN)).isEqualTo(upTo(5));
-    assertThat(sweep().log()).contains("\"ParkedKeys\":1");
+    assertThat(stack.sweep(retry).log()).contains("\"ParkedKeys\":1");
 
     // The database comes back for three records, and fails again.
     refusedFrom = 8;
     while (reached(DOWN).size() == 5) {
-      assertThat(deliverWakeUp()).as("the wake-up is finished").isFalse();
+      assertThat(stack.deliverWakeUp(retry)).as("the wake-up is finished").isFalse();
     }
     assertThat(reached(DOWN)).isEqualTo(upTo(8));
 
@@ -126,9 +118,9 @@ class ParkingStoryIT {
     assertThat(reached(DOWN)).isEqualTo(upTo(13));
     drain();
     deliver(batch(40, 50));
-    assertThat(sweep().log()).contains("\"ParkedKeys\":0");
+    assertThat(stack.sweep(retry).log()).contains("\"ParkedKeys\":0");
 
-    TENANTS.forEach(tenant -> assertAllInOrder(tenant, 50));
+    TENANTS.forEach(tenant -> Webhooks.assertAllInOrder(tenant, numbers(tenant), 50));
     assertThat(effects)
         .allMatch(Effect::intact)
         .allSatisfy(
@@ -137,29 +129,12 @@ class ParkingStoryIT {
                   effect.tenant().equals(DOWN) && effect.number() >= 5 && effect.number() < 40;
               assertThat(effect.side()).isEqualTo(parked ? RETRY : STREAM);
             });
-    assertThat(messages(letters)).isZero();
-    assertThat(messages(parking.queueUrl())).isZero();
-    assertThat(parking.items())
-        .singleElement()
-        .satisfies(gate -> assertThat(gate.get("sk").s()).isEqualTo("gate"))
-        .satisfies(gate -> assertThat(gate.get("raised").bool()).isFalse());
-  }
-
-  /** A crash may repeat a run of records, but none is skipped and the last effect is the newest. */
-  private void assertAllInOrder(String tenant, int records) {
-    List<Integer> numbers = numbers(tenant);
-    int previous = -1;
-    for (int number : numbers) {
-      assertThat(number).as("%s got %s", tenant, numbers).isLessThanOrEqualTo(previous + 1);
-      previous = number;
-    }
-    assertThat(previous).as("%s got %s", tenant, numbers).isEqualTo(records - 1);
+    stack.assertNothingIsLeft();
   }
 
   private LocalFunction environment(String side) throws IOException {
-    Map<String, String> variables = new HashMap<>(parking.environment());
-    variables.put("DEAD_LETTER_QUEUE_URL", letters);
-    variables.put(TenantHandler.DATABASE_VARIABLE, databases.endpoint() + "/" + side);
+    Map<String, String> variables =
+        stack.variables(Map.of(TenantHandler.DATABASE_VARIABLE, databases.endpoint() + "/" + side));
     if (side.equals(STREAM)) {
       variables.put("AWS_ENDPOINT_URL_DYNAMODB", streamsDynamoDb.endpoint().toString());
     }
@@ -202,82 +177,24 @@ class ParkingStoryIT {
     assertThatThrownBy(invocation).hasMessageStartingWith("the function exited with 137");
   }
 
-  /** Sends a batch until it is acknowledged, since a busy machine can make one run out of time. */
   private void deliver(TestEvent batch) throws Exception {
-    for (int tries = 1; ; tries++) {
-      Answer answer = stream.invoke(batch.toJson(), TIMEOUT);
-      if (answer.failures().isEmpty()) {
-        return;
-      }
-      assertThat(tries).as("deliveries, the last of them %s", answer).isLessThan(4);
-    }
+    stack.deliver(batch, stream);
   }
 
   private void drain() throws Exception {
     boolean finished = false;
     while (!finished) {
-      finished = deliverWakeUp();
+      finished = stack.deliverWakeUp(retry);
     }
-  }
-
-  /** Waits for a wake-up and delivers it as the mapping does. Returns whether it was deleted. */
-  private boolean deliverWakeUp() throws Exception {
-    List<Message> received = new ArrayList<>();
-    while (received.isEmpty()) {
-      received.addAll(
-          parking
-              .sqs()
-              .receiveMessage(
-                  receive ->
-                      receive
-                          .queueUrl(parking.queueUrl())
-                          .waitTimeSeconds(1)
-                          .visibilityTimeout((int) TIMEOUT.toSeconds()))
-              .messages());
-    }
-    Message message = received.get(0);
-    Map<String, String> record =
-        Map.of(
-            "messageId", message.messageId(),
-            "receiptHandle", message.receiptHandle(),
-            "body", message.body(),
-            "eventSource", "aws:sqs",
-            "eventSourceARN", "arn:aws:sqs:us-east-1:123456789012:orders");
-    byte[] event = new ObjectMapper().writeValueAsBytes(Map.of("Records", List.of(record)));
-    if (!retry.invoke(event, TIMEOUT).failures().isEmpty()) {
-      return false;
-    }
-    parking
-        .sqs()
-        .deleteMessage(d -> d.queueUrl(parking.queueUrl()).receiptHandle(message.receiptHandle()));
-    return true;
-  }
-
-  private Answer sweep() throws Exception {
-    Answer answer = retry.invoke("{\"weirSweep\":1}".getBytes(UTF_8), Duration.ofMinutes(1));
-    assertThat(answer.error()).as("%s", answer).isFalse();
-    return answer;
-  }
-
-  private int messages(String queueUrl) {
-    return parking
-        .sqs()
-        .getQueueAttributes(get -> get.queueUrl(queueUrl).attributeNames(QueueAttributeName.ALL))
-        .attributesAsStrings()
-        .entrySet()
-        .stream()
-        .filter(attribute -> attribute.getKey().startsWith("ApproximateNumberOfMessages"))
-        .map(attribute -> Integer.parseInt(attribute.getValue()))
-        .reduce(Integer::sum)
-        .orElseThrow();
   }
 
   private long segmentItems() {
-    return parking.items().filter(item -> item.containsKey("writeId")).count();
+    return stack.local().items().filter(item -> item.containsKey("writeId")).count();
   }
 
   private long nextInHeader() {
-    return parking
+    return stack
+        .local()
         .items()
         .filter(item -> item.containsKey("next"))
         .map(header -> Long.parseLong(header.get("next").n()))
@@ -298,8 +215,7 @@ class ParkingStoryIT {
   }
 
   private static TestEvent batch(int from, int to) {
-    // A young record would hold the shard for a while before it is parked.
-    TestEvent batch = new TestEvent().arrivedAt(Instant.now().minusSeconds(60));
+    TestEvent batch = new TestEvent();
     for (int number = from; number < to; number++) {
       for (String tenant : TENANTS) {
         batch.bytes(tenant, payload(tenant, number));

@@ -205,7 +205,7 @@ class PostgresSamplesIT {
         new DynamoDbParkingStore(
             parking.dynamoDb(), parking.sqs(), parking.tableName(), parking.queueUrl());
     ParkedKey key = ParkedKey.read(store, ParkedKey.idOf("a"), AMPLE).orElseThrow();
-    assertThat(Operator.tryNow(store, key, false, Instant.now(), AMPLE)).isTrue();
+    assertThat(Operator.tryNow(store, key, Operator.Wish.RETRY, Instant.now(), AMPLE)).isTrue();
     Message message = receive(parking, parking.queueUrl());
     return ParkingEvent.of(
         new ParkingEvent.Message(message.messageId(), message.receiptHandle(), message.body()),

@@ -30,6 +30,8 @@ public final class Main {
             "scaling",
             "heap",
             "parking",
+            "draining",
+            "quota",
             "jdbc",
             "rescue",
             "size");
@@ -43,6 +45,8 @@ public final class Main {
         case "scaling" -> Scaling.run();
         case "heap" -> Heap.run();
         case "parking" -> Parking.run();
+        case "draining" -> Draining.run();
+        case "quota" -> Quota.run();
         case "jdbc" -> Jdbc.run();
         case "rescue" -> Rescue.run();
         case "size" ->

@@ -10,21 +10,28 @@ import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
 import software.amazon.awssdk.core.interceptor.SdkExecutionAttribute;
 import software.amazon.awssdk.services.dynamodb.model.ConditionalCheckFailedException;
 import software.amazon.awssdk.services.dynamodb.model.ConsumedCapacity;
+import software.amazon.awssdk.services.dynamodb.model.UpdateItemRequest;
 import software.amazon.awssdk.services.sqs.model.SqsRequest;
 
 /** Counts the requests that clients make, and the capacity that DynamoDB says they consumed. */
 final class Meter implements ExecutionInterceptor {
   private static final List<String> READS = List.of("GetItem", "BatchGetItem", "Query", "Scan");
 
-  /** What was used. */
-  record Usage(long dynamoDbRequests, double readUnits, double writeUnits, long sqsRequests) {
-    static final Usage NONE = new Usage(0, 0, 0, 0);
+  /** What was used. The write units include those of the parking gate. */
+  record Usage(
+      long dynamoDbRequests,
+      double readUnits,
+      double writeUnits,
+      double gateWriteUnits,
+      long sqsRequests) {
+    static final Usage NONE = new Usage(0, 0, 0, 0, 0);
 
     Usage plus(Usage more) {
       return new Usage(
           dynamoDbRequests + more.dynamoDbRequests,
           readUnits + more.readUnits,
           writeUnits + more.writeUnits,
+          gateWriteUnits + more.gateWriteUnits,
           sqsRequests + more.sqsRequests);
     }
   }
@@ -51,7 +58,7 @@ final class Meter implements ExecutionInterceptor {
 
   @Override
   public void beforeTransmission(Context.BeforeTransmission call, ExecutionAttributes attributes) {
-    add(call.request() instanceof SqsRequest ? new Usage(0, 0, 0, 1) : new Usage(1, 0, 0, 0));
+    add(call.request() instanceof SqsRequest ? new Usage(0, 0, 0, 0, 1) : new Usage(1, 0, 0, 0, 0));
   }
 
   @Override
@@ -65,14 +72,17 @@ final class Meter implements ExecutionInterceptor {
     // DynamoDB bills a unit for a query that finds nothing, and dynalite does not.
     double units = Math.max(1, sum);
     boolean read = READS.contains(attributes.getAttribute(SdkExecutionAttribute.OPERATION_NAME));
-    add(read ? new Usage(0, units, 0, 0) : new Usage(0, 0, units, 0));
+    boolean gate =
+        call.request() instanceof UpdateItemRequest update
+            && "gate".equals(update.key().get("sk").s());
+    add(read ? new Usage(0, units, 0, 0, 0) : new Usage(0, 0, units, gate ? units : 0, 0));
   }
 
   @Override
   public void onExecutionFailure(Context.FailedExecution call, ExecutionAttributes attributes) {
     // Only writes to a header are refused here, and one is smaller than a unit.
     if (call.exception() instanceof ConditionalCheckFailedException) {
-      add(new Usage(0, 0, 1, 0));
+      add(new Usage(0, 0, 1, 0, 0));
     }
   }
 

@@ -15,6 +15,7 @@ import dev.weir.runtime.internal.parking.ParkedKey;
 import dev.weir.runtime.internal.platform.LocalContext;
 import dev.weir.testing.TestEvent;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -28,6 +29,7 @@ import software.amazon.awssdk.services.sqs.model.Message;
 /** A handler that parks in an empty table on dynalite, with every request of its own metered. */
 final class ParkingConsumer implements AutoCloseable {
   static final String KEY = "tenant";
+  private static final String GONE = "gone-";
   private static final Duration AMPLE = Duration.ofMinutes(1);
 
   /** What a call does. */
@@ -61,11 +63,9 @@ final class ParkingConsumer implements AutoCloseable {
   /** Sends records down the stream, and returns the seconds that the invocations took. */
   double stream(int records, int batchSize, IntFunction<String> key, List<byte[]> payloads)
       throws IOException {
-    // A young record would hold the shard for a while before it is parked.
-    Instant arrival = Instant.now().minusSeconds(60);
     double seconds = 0;
     for (int from = 0; from < records; from += batchSize) {
-      TestEvent batch = new TestEvent().arrivedAt(arrival);
+      TestEvent batch = new TestEvent();
       for (int i = from; i < Math.min(records, from + batchSize); i++) {
         batch.bytes(key.apply(i), payloads.get(i % payloads.size()));
       }
@@ -74,35 +74,56 @@ final class ParkingConsumer implements AutoCloseable {
     return seconds;
   }
 
-  /** Parks records of {@link #KEY}, which stays down until it is drained. */
+  /** Parks records of {@link #KEY}, which stays down until it is repaired or drained. */
   void park(int records, int perBatch, List<byte[]> payloads) throws IOException {
     handler.down = true;
     stream(records, perBatch, i -> KEY, payloads);
   }
 
+  /** Parks this many other keys, which stay down. */
+  void parkOthers(int keys, List<byte[]> payloads) throws IOException {
+    stream(keys, 100, i -> GONE + i, payloads);
+  }
+
+  /** Lets the calls for {@link #KEY} through again. */
+  void repair() {
+    handler.down = false;
+  }
+
   /** Drains the key, which must have this many records, and returns the seconds that it took. */
   double drain(int records) throws Exception {
-    handler.down = false;
+    repair();
     ParkingStore unmetered = store(local.dynamoDb(), local.sqs());
     ParkedKey key = ParkedKey.read(unmetered, ParkedKey.idOf(KEY), AMPLE).orElseThrow();
     Operator.tryNow(unmetered, key, Operator.Wish.RETRY, Instant.now(), AMPLE);
-    Message wakeUp =
-        local
-            .sqs()
-            .receiveMessage(receive -> receive.queueUrl(local.queueUrl()).waitTimeSeconds(20))
-            .messages()
-            .get(0);
-    byte[] event =
-        ParkingEvent.of(
-            new ParkingEvent.Message(wakeUp.messageId(), wakeUp.receiptHandle(), wakeUp.body()),
-            unmetered.queueName());
+    Message wakeUp = receiveWakeUp();
+    while (!key.epoch().equals(ParkedKey.epochOf(wakeUp.body()))) {
+      wakeUp = receiveWakeUp();
+    }
     long before = handler.handled;
-    double seconds = Invoker.invoke(handler, event);
-    if (handler.handled - before != records || local.items().count() != 1) {
+    double seconds = Invoker.invoke(handler, eventOf(wakeUp));
+    if (handler.handled - before != records || unmetered.epochs(AMPLE).contains(key.epoch())) {
       throw new IllegalStateException(
-          (handler.handled - before) + " of " + records + " were drained, or items are left");
+          (handler.handled - before) + " of " + records + " were drained, or segments are left");
     }
     return seconds;
+  }
+
+  /** Waits for a wake-up, and delivers it as the template's mapping does. */
+  void deliverWakeUp() throws IOException {
+    Message wakeUp = receiveWakeUp();
+    ByteArrayOutputStream answer = new ByteArrayOutputStream();
+    handler.handleRequest(
+        new ByteArrayInputStream(eventOf(wakeUp)), answer, new LocalContext(AMPLE));
+    if (answer.toString(UTF_8).equals(Invoker.SUCCESS)) {
+      local
+          .sqs()
+          .deleteMessage(d -> d.queueUrl(local.queueUrl()).receiptHandle(wakeUp.receiptHandle()));
+    }
+  }
+
+  long handled() {
+    return handler.handled;
   }
 
   void sweep() throws IOException {
@@ -116,6 +137,21 @@ final class ParkingConsumer implements AutoCloseable {
   public void close() {
     dynamoDb.close();
     sqs.close();
+  }
+
+  private Message receiveWakeUp() {
+    return local
+        .sqs()
+        .receiveMessage(
+            r -> r.queueUrl(local.queueUrl()).waitTimeSeconds(20).visibilityTimeout(600))
+        .messages()
+        .get(0);
+  }
+
+  private byte[] eventOf(Message wakeUp) {
+    return ParkingEvent.of(
+        new ParkingEvent.Message(wakeUp.messageId(), wakeUp.receiptHandle(), wakeUp.body()),
+        store(dynamoDb, sqs).queueName());
   }
 
   private ParkingStore store(DynamoDbClient tables, SqsClient queues) {
@@ -137,7 +173,11 @@ final class ParkingConsumer implements AutoCloseable {
       if (down && KEY.equals(record.partitionKey())) {
         throw new OutageException("the tenant's database is down");
       }
-      work.run(handled++);
+      if (String.valueOf(record.partitionKey()).startsWith(GONE)) {
+        throw new OutageException("the tenant is gone", Duration.ofHours(1));
+      }
+      work.run(handled);
+      handled++;
     }
   }
 }

@@ -107,6 +107,19 @@
       <artifactId>aws-lambda-java-tests</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- The classifier knows these two by name. -->
+    <dependency>
+      <groupId>jakarta.validation</groupId>
+      <artifactId>jakarta.validation-api</artifactId>
+      <version>3.1.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.r2dbc</groupId>
+      <artifactId>r2dbc-spi</artifactId>
+      <version>1.0.0.RELEASE</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.elasticmq</groupId>
       <artifactId>elasticmq-rest-sqs_2.13</artifactId>

@@ -16,6 +16,15 @@ final class AwsOutages {
           "KMSAccessDeniedException",
           "KMS.AccessDeniedException",
           "KmsAccessDenied",
+          // The KMS key of the queue, stream, topic or bucket cannot be used.
+          "KMSDisabled",
+          "KMSDisabledException",
+          "KMS.DisabledException",
+          "KmsDisabled",
+          "KMSInvalidState",
+          "KMS.KMSInvalidStateException",
+          "KMS.InvalidStateException",
+          "KmsInvalidState",
           // The credentials are no good.
           "ExpiredToken",
           "ExpiredTokenException",
@@ -40,16 +49,15 @@ final class AwsOutages {
   private AwsOutages() {}
 
   static boolean include(Link link) {
-    Throwable error = link.error();
     if (link.isA("SdkServiceException")) {
-      Object code = get(get(error, "awsErrorDetails"), "errorCode");
-      return (get(error, "isThrottlingException") instanceof Boolean throttled && throttled)
-          || isOutage(error, get(error, "statusCode"), code);
+      Object code = link.get("awsErrorDetails", "errorCode");
+      return (link.get("isThrottlingException") instanceof Boolean throttled && throttled)
+          || isOutage(link, link.get("statusCode"), code);
     }
     if (link.isA("AmazonServiceException")) {
-      Object code = get(error, "getErrorCode");
+      Object code = link.get("getErrorCode");
       return String.valueOf(code).contains("Throttl")
-          || isOutage(error, get(error, "getStatusCode"), code);
+          || isOutage(link, link.get("getStatusCode"), code);
     }
     // The same class stands for a read that timed out. A refused connection shows in its cause.
     return link.isA("SdkClientException")
@@ -60,7 +68,7 @@ final class AwsOutages {
             "Unable to execute HTTP request: Acquire operation took longer");
   }
 
-  private static boolean isOutage(Throwable error, @Nullable Object status, @Nullable Object code) {
+  private static boolean isOutage(Link link, @Nullable Object status, @Nullable Object code) {
     int http = status instanceof Integer number ? number : 0;
     if (http >= 500 || http == 429) {
       return true;
@@ -69,29 +77,24 @@ final class AwsOutages {
       return http == 403; // The answer to a HEAD request has no body to hold a code.
     }
     return switch (code.toString()) {
-      case "ResourceNotFoundException" -> isAboutTableOrStream(error);
-      case "TransactionCanceledException" -> wasCancelledByThrottling(error);
+      case "ResourceNotFoundException" -> isAboutTableOrStream(link);
+      case "TransactionCanceledException" -> wasCancelledByThrottling(link.error());
+      case "DisabledException" -> link.isFrom(".services.kms.model");
+      // A record can name a key that was deleted on purpose, and would wait for ever.
+      case "KMSInvalidStateException" ->
+          !String.valueOf(link.error().getMessage()).contains("deletion");
       default -> CODES.contains(code.toString());
     };
   }
 
-  private static boolean isAboutTableOrStream(Throwable error) {
-    String name = error.getClass().getName();
+  private static boolean isAboutTableOrStream(Link link) {
     return SERVICES_OF_TABLES_AND_STREAMS.stream()
-        .anyMatch(service -> name.contains(".services." + service + ".model."));
+        .anyMatch(service -> link.isFrom(".services." + service + ".model"));
   }
 
   /** DynamoDB's message lists a reason for each item of the transaction. */
   private static boolean wasCancelledByThrottling(Throwable error) {
     String reasons = String.valueOf(error.getMessage());
     return reasons.contains("ThrottlingError") || reasons.contains("ProvisionedThroughputExceeded");
-  }
-
-  private static @Nullable Object get(@Nullable Object owner, String getter) {
-    try {
-      return owner == null ? null : owner.getClass().getMethod(getter).invoke(owner);
-    } catch (ReflectiveOperationException noSuchGetter) {
-      return null;
-    }
   }
 }

@@ -26,8 +26,9 @@ public interface FailureClassifier {
    *   <li>No connection: it is refused or times out, DNS or the TLS handshake fails, or a pool has
    *       none to give. This covers the JDK, HTTP clients, JDBC pools, Jedis and Lettuce.
    *   <li>Throttling, as the AWS SDK reports it or by an exception that is named for it.
-   *   <li>From the AWS SDK: a 5xx status, denied access, missing or expired credentials, and a
-   *       missing table, queue, stream or bucket.
+   *   <li>From the AWS SDK: a 5xx status, denied access, missing or expired credentials, a missing
+   *       table, queue, stream or bucket, and a KMS key that is disabled or unavailable.
+   *   <li>A Kafka producer's timeout, gRPC's {@code UNAVAILABLE}, and OpenSearch's 429.
    *   <li>The SQLSTATE classes 08, 25, 28, 3D, 3F, 40, 42, 53, 55, 57 and 58. Among them are a
    *       missing column, a revoked grant, a deadlock, a lock or statement timeout and a read-only
    *       server.
@@ -63,9 +64,10 @@ public interface FailureClassifier {
      *
      * <p>Weir waits less for a <i>suspect</i>, an unknown failure that is usually the record's
      * fault. That is not a kind that a classifier returns: Weir looks for it once the classifier
-     * has said {@code UNKNOWN}. A suspect has an SQLSTATE of class 22 or 23, other than 23503, or
-     * its root cause is a {@link NullPointerException}, {@link IllegalArgumentException}, {@link
-     * ClassCastException}, {@link IndexOutOfBoundsException}, {@link ArithmeticException}, {@link
+     * has said {@code UNKNOWN}. A suspect has an SQLSTATE of class 22 or 23, other than 23503, from
+     * JDBC or R2DBC. Or its root cause is Bean Validation's {@code ConstraintViolationException}, a
+     * {@link NullPointerException}, {@link IllegalArgumentException}, {@link ClassCastException},
+     * {@link IndexOutOfBoundsException}, {@link ArithmeticException}, {@link
      * java.time.DateTimeException} or {@link StackOverflowError}.
      */
     UNKNOWN

@@ -267,8 +267,8 @@ public final class HandlerOptions {
      *       letters, and earns another for every 20 records handled, up to 50 in hand.
      *   <li>Any other record holds its shard for the JVM's patience, counted from when that JVM
      *       first saw it fail, and is then dead-lettered. Patience starts at three times this
-     *       value. It doubles with each record given up, but not past 30 minutes, and starts again
-     *       once 100 records in a row have been handled.
+     *       value, or at 100 ms if that is more. It doubles with each record given up, but not past
+     *       30 minutes, and starts again once 100 records in a row have been handled.
      * </ul>
      *
      * @throws IllegalArgumentException if it is negative or more than a day
@@ -443,9 +443,10 @@ public final class HandlerOptions {
      * <b>whatever the cause, an outage included</b>. Use it where a key can fail for good, as when
      * a tenant's endpoint is gone. No limit by default.
      *
-     * <p>A record that is this old still gets its attempts, and is handled if the key has
-     * recovered. If it meets an outage, the records behind it that are as old get their letters
-     * without a call.
+     * <p>A key counts as failing only if none of its records has been handled for this long, so one
+     * that drains slowly loses nothing. The first record that is this old still gets its attempts.
+     * If it meets an outage, the records behind it that are as old get their letters without a
+     * call.
      *
      * @throws IllegalArgumentException if it is less than a second or more than 365 days
      */

@@ -44,6 +44,24 @@ record Link(Throwable error) {
     return false;
   }
 
+  /** Returns what a chain of public getters gives, or null if one of them is missing. */
+  @Nullable Object get(String... getters) {
+    Object value = error;
+    try {
+      for (int i = 0; i < getters.length && value != null; i++) {
+        value = value.getClass().getMethod(getters[i]).invoke(value);
+      }
+      return value;
+    } catch (ReflectiveOperationException noSuchGetter) {
+      return null;
+    }
+  }
+
+  /** Returns whether its class lies in or below a package that ends so, shaded or not. */
+  boolean isFrom(String packageEnd) {
+    return error.getClass().getName().contains(packageEnd + ".");
+  }
+
   /** Looks at the start of the message only, because the rest may quote a payload. */
   boolean says(String... openings) {
     String message = Objects.requireNonNullElse(error.getMessage(), "");

@@ -39,8 +39,8 @@ public class OutageException extends RuntimeException {
    *
    * <p>With parking, Weir sleeps through a wait of up to a second, unless the shard is behind.
    * Otherwise it parks the key at once, and the time holds in every execution environment. Without
-   * parking, the time holds only within the invocation. An operator's {@code weir parked retry}
-   * ends the wait.
+   * parking, or while {@code maxParkedKeys} are parked, the time holds only within the invocation.
+   * An operator's {@code weir parked retry} ends the wait.
    *
    * <p>Thrown for a bulk handler's whole list, it makes every key in the list wait. To name one
    * record, put it in a {@link PartialFailureException}.
@@ -50,11 +50,22 @@ public class OutageException extends RuntimeException {
    */
   public OutageException(String message, @Nullable Duration retryAfter) {
     super(message);
-    if (retryAfter == null || retryAfter.isNegative() || retryAfter.isZero()) {
-      this.retryAfter = null;
-    } else {
-      this.retryAfter = retryAfter.compareTo(LONGEST_WAIT) < 0 ? retryAfter : LONGEST_WAIT;
+    this.retryAfter = capped(retryAfter);
+  }
+
+  /**
+   * Creates the exception with a {@linkplain #OutageException(String, Duration) wait} and a cause.
+   */
+  public OutageException(String message, @Nullable Duration retryAfter, @Nullable Throwable cause) {
+    super(message, cause);
+    this.retryAfter = capped(retryAfter);
+  }
+
+  private static @Nullable Duration capped(@Nullable Duration wait) {
+    if (wait == null || wait.isNegative() || wait.isZero()) {
+      return null;
     }
+    return wait.compareTo(LONGEST_WAIT) < 0 ? wait : LONGEST_WAIT;
   }
 
   /** Returns the wait that this exception asks for, which is positive and at most an hour. */

@@ -28,6 +28,7 @@ final class StandardClassifier implements FailureClassifier {
             || link.hasName(StandardClassifier::meansThrottled)
             || NetworkOutages.include(link)
             || DatabaseOutages.include(link)
+            || ServiceOutages.include(link)
             || AwsOutages.include(link);
     return outage ? Kind.OUTAGE : Kind.UNKNOWN;
   }

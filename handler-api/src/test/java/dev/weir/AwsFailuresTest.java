@@ -25,6 +25,7 @@ import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClientBuilder;
+import software.amazon.awssdk.services.kms.KmsClient;
 import software.amazon.awssdk.services.sqs.SqsClient;
 
 /** The real SDK makes the exceptions, from answers in the services' wire format. */
@@ -68,6 +69,8 @@ class AwsFailuresTest {
   @CsvSource({
     "OUTAGE,  400, QueueDoesNotExist",
     "OUTAGE,  400, KmsAccessDenied",
+    "OUTAGE,  400, KmsDisabled",
+    "OUTAGE,  400, KmsInvalidState",
     "OUTAGE,  403, AccessDenied",
     "UNKNOWN, 400, InvalidMessageContents",
   })
@@ -87,6 +90,10 @@ class AwsFailuresTest {
   @CsvSource({
     "OUTAGE,  404, NoSuchBucket",
     "OUTAGE,  403,",
+    "OUTAGE,  400, KMSDisabledException",
+    "OUTAGE,  400, KMS.DisabledException",
+    "UNKNOWN, 400, DisabledException",
+    "UNKNOWN, 403, SignatureDoesNotMatch",
     "UNKNOWN, 404,",
     "UNKNOWN, 404, NoSuchKey",
     "UNKNOWN, 403, InvalidObjectState",
@@ -97,6 +104,26 @@ class AwsFailuresTest {
 
     assertKind(
         kind, AwsServiceException.builder().statusCode(status).awsErrorDetails(details).build());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "OUTAGE,  400, DisabledException, key is disabled.",
+    "OUTAGE,  500, KeyUnavailableException,",
+    "OUTAGE,  400, KMSInvalidStateException, key is unavailable.",
+    "UNKNOWN, 400, KMSInvalidStateException, key is pending deletion.",
+    "UNKNOWN, 400, InvalidCiphertextException,",
+  })
+  void kmsAnswers(Kind kind, int status, String code, String message) {
+    answer(status, code, message);
+
+    try (KmsClient kms =
+        KmsClient.builder()
+            .endpointOverride(endpoint(service.getAddress().getPort()))
+            .overrideConfiguration(c -> c.retryStrategy(AwsRetryStrategy.doNotRetry()))
+            .build()) {
+      assertThrown(kind, () -> kms.decrypt(r -> r.keyId("key")));
+    }
   }
 
   @Test

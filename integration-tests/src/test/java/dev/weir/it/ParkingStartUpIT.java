@@ -7,6 +7,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.amazonaws.services.lambda.runtime.Context;
+import com.amazonaws.services.lambda.runtime.RequestHandler;
+import com.amazonaws.services.lambda.runtime.events.KinesisEvent;
+import com.amazonaws.services.lambda.runtime.events.StreamsEventResponse;
 import dev.weir.it.fixtures.Answer;
 import dev.weir.it.fixtures.Checkout;
 import dev.weir.it.fixtures.LocalFunction;
@@ -117,6 +121,33 @@ class ParkingStartUpIT {
       assertThat(answer.failures()).containsExactly(event.sequenceNumber(1));
       assertThat(calls(answer.log())).startsWith("a", "b");
       assertThat(signatures).isEmpty();
+    }
+  }
+
+  /** The obvious first step of a move to Weir. */
+  public static final class Wrapper implements RequestHandler<KinesisEvent, StreamsEventResponse> {
+    private final ScriptedHandler weir = new ScriptedHandler();
+
+    @Override
+    public StreamsEventResponse handleRequest(KinesisEvent event, Context context) {
+      return weir.handleRequest(event, context);
+    }
+  }
+
+  @Test
+  void aRequestHandlerThatRetriesCannotReachFailsBeforeItParks() throws Exception {
+    TestEvent event = new TestEvent().text("A", good("a")).text("B", failing("b"));
+    try (LocalFunction function = LocalFunction.scripted(Wrapper.class, variables)) {
+      Answer answer = function.invoke(event);
+
+      assertThat(answer.error()).isTrue();
+      assertThat(answer.body()).contains("RequestStreamHandler", "ParkingMode");
+      assertThat(calls(answer.log())).isEmpty();
+      assertThat(signatures).isEmpty();
+    }
+    variables.put("PARKING_MODE", "off");
+    try (LocalFunction function = LocalFunction.scripted(Wrapper.class, variables)) {
+      assertThat(function.invoke(event).failures()).containsExactly(event.sequenceNumber(1));
     }
   }
 

@@ -8,8 +8,10 @@ import dev.weir.Decoder;
 import dev.weir.PoisonRecordException;
 import dev.weir.runtime.internal.decode.BytesDecoder;
 import dev.weir.runtime.internal.decode.CloudWatchLogsDecoder;
+import dev.weir.runtime.internal.decode.Decrypting;
 import dev.weir.runtime.internal.decode.Frames;
 import dev.weir.runtime.internal.decode.JsonDecoder;
+import dev.weir.runtime.internal.decode.StepBehind;
 import dev.weir.runtime.internal.decode.StepInFront;
 import dev.weir.runtime.internal.decode.StrictMapper;
 import dev.weir.runtime.internal.decode.TextDecoder;
@@ -180,19 +182,38 @@ public final class Decoders {
   }
 
   /**
-   * Returns a decoder that first passes a record's bytes through a step, to decompress, decrypt or
-   * unframe them, and then splits and decodes them as the given one does.
+   * Returns a decoder that first passes a record's bytes through a step, to decompress or unframe
+   * them, and then splits and decodes them as the given one does. <b>To decrypt, use {@link
+   * #decrypt}.</b>
    *
    * <p>The step throws as any decoder does, so it may do I/O. It can run more than once for a
    * record, must give the same bytes each time, and may give at most 64 MiB.
    *
-   * <p>A record with one value keeps its original bytes, in a dead letter too. <b>Each of several
-   * values is kept as the step left it</b>, decrypted if it decrypts, behind a mark that makes this
-   * decoder leave the step out. A producer can write that mark too, so the step cannot serve to
-   * authenticate records.
+   * <p>A record with one value keeps its original bytes, in a dead letter too. Each of several
+   * values is kept as the step left it, behind a mark that makes this decoder leave the step out. A
+   * producer can write that mark too.
    */
   public static <T> Decoder<T> before(Decoder<byte[]> step, Decoder<T> decoder) {
     return new StepInFront<>(
+        Objects.requireNonNull(step, "step must not be null"),
+        Objects.requireNonNull(decoder, "decoder must not be null"));
+  }
+
+  /**
+   * Returns a decoder that decrypts each record with a step, and then decodes it as the given one
+   * does. Dead letters and parked records hold only the encrypted bytes, and no record can skip the
+   * step, so it can authenticate them too.
+   *
+   * <p><b>A record must hold exactly one value</b>, or it is a dead letter. The members of a KPL
+   * aggregate are records of their own.
+   *
+   * <p>The step throws as any decoder does, so it may do I/O. It can run more than once for a
+   * record, and may give at most 64 MiB. Of an exception from the decoder, or from an {@link
+   * #after} around it, Weir stores the class and stack but not the message. <b>It does store the
+   * messages of what the step and your handler throw.</b>
+   */
+  public static <T> Decoder<T> decrypt(Decoder<byte[]> step, Decoder<T> decoder) {
+    return new Decrypting<>(
         Objects.requireNonNull(step, "step must not be null"),
         Objects.requireNonNull(decoder, "decoder must not be null"));
   }
@@ -201,16 +222,6 @@ public final class Decoders {
   public static <A, B> Decoder<B> after(Decoder<A> decoder, Step<? super A, ? extends B> step) {
     Objects.requireNonNull(decoder, "decoder must not be null");
     Objects.requireNonNull(step, "step must not be null");
-    return new Decoder<>() {
-      @Override
-      public B decode(byte[] data) throws Exception {
-        return step.apply(decoder.decode(data));
-      }
-
-      @Override
-      public List<byte[]> split(byte[] data) {
-        return decoder.split(data);
-      }
-    };
+    return new StepBehind<>(decoder, step::apply);
   }
 }

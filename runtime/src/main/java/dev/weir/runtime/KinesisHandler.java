@@ -14,6 +14,7 @@ import dev.weir.runtime.internal.engine.Engine;
 import dev.weir.runtime.internal.engine.SnapshotHook;
 import dev.weir.runtime.internal.event.KinesisEvents;
 import dev.weir.runtime.internal.parking.ParkingSetup;
+import dev.weir.runtime.internal.platform.Harness;
 import dev.weir.runtime.internal.records.ClaimsRecords;
 import dev.weir.runtime.internal.schedule.Handler;
 import java.io.IOException;
@@ -41,6 +42,7 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class KinesisHandler<T> implements RequestStreamHandler {
   private final Engine<T> engine;
+  private final ParkingSetup parking;
 
   @SuppressWarnings("unused") // Keeps the hook alive.
   private final @Nullable Object snapshotHook;
@@ -62,7 +64,7 @@ public abstract class KinesisHandler<T> implements RequestStreamHandler {
     }
     Decoder<T> chosen =
         decoder != null ? decoder : DefaultDecoder.forSubclass(getClass(), KinesisHandler.class);
-    ParkingSetup parking = ParkingSetup.of(options, System.getenv());
+    parking = ParkingSetup.of(options, System.getenv());
     engine =
         new Engine<>(
             new Adapter(options, chosen, bulk ? options.bulkSize() : 1, businessKeys), parking);
@@ -107,10 +109,14 @@ public abstract class KinesisHandler<T> implements RequestStreamHandler {
    * @return the sequence numbers of the Kinesis records that failed and of the first one left
    *     unfinished, in stream order. The list is empty if every record is settled
    * @throws InvalidEventException if the event has no records list
+   * @throws IllegalStateException in a deployed function that parks, whose retries need the other
+   *     method
    */
   public final StreamsEventResponse handleRequest(KinesisEvent event, @Nullable Context context) {
+    Engine<T> running = engine();
+    parking.requireRetriesCanArrive(context instanceof Harness tool ? tool : null);
     List<StreamsEventResponse.BatchItemFailure> failures = new ArrayList<>();
-    for (String sequenceNumber : engine().run(KinesisEvents.toBatch(event), context)) {
+    for (String sequenceNumber : running.run(KinesisEvents.toBatch(event), context)) {
       failures.add(new StreamsEventResponse.BatchItemFailure(sequenceNumber));
     }
     return new StreamsEventResponse(failures);

@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,8 +65,9 @@ public final class TestParking {
     List<RecordOutcome> outcomes = new ArrayList<>();
     List<String> log = new ArrayList<>();
     for (InMemoryParkingStore.WakeUp wakeUp : store.wakeUps()) {
-      if (now().isBefore(wakeUp.dueAt())) {
-        advance(Duration.between(now(), wakeUp.dueAt()).abs());
+      Instant due = dueAt(wakeUp);
+      if (now().isBefore(due)) {
+        advance(Duration.between(now(), due).abs());
       }
       LocalInvocation invocation = invocation(sink);
       ParkingEvent.Message message =
@@ -88,15 +90,29 @@ public final class TestParking {
   public Map<String, Long> parkedKeys() {
     Map<String, Long> keys = new LinkedHashMap<>();
     for (ParkingStore.Header header : store.allHeaders(TIMEOUT)) {
-      try {
-        ParkedKey key = ParkedKey.of(header);
-        keys.put(
-            Objects.requireNonNullElse(key.progress().partitionKey(), header.id()), key.records());
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      ParkedKey key = read(header);
+      keys.put(
+          Objects.requireNonNullElse(key.progress().partitionKey(), header.id()), key.records());
     }
     return keys;
+  }
+
+  /** A key's first wake-up comes after a second, however long its handler has asked to wait. */
+  private Instant dueAt(InMemoryParkingStore.WakeUp wakeUp) {
+    String id = Objects.requireNonNull(ParkedKey.epochOf(wakeUp.body())).id();
+    return store.headers(Set.of(id), TIMEOUT).stream()
+        .map(header -> read(header).progress().dueAt())
+        .filter(wakeUp.dueAt()::isBefore)
+        .findAny()
+        .orElse(wakeUp.dueAt());
+  }
+
+  private static ParkedKey read(ParkingStore.Header header) {
+    try {
+      return ParkedKey.of(header);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private Instant now() {

@@ -35,7 +35,8 @@ final class BacklogChecker {
             ofKey.forEach(
                 (period, records) -> {
                   long from = period * PERIOD;
-                  if (spell.lastFaultAt < from && worksAndWaits(spell, from)) {
+                  if (spell.faultsAt.subSet(from - PERIOD, from + PERIOD).isEmpty()
+                      && worksAndWaits(spell, from)) {
                     growth.merge(period, records, Integer::sum);
                   }
                 }));

@@ -48,6 +48,10 @@ final class Delivery {
   final List<CallEvent> stuck;
 
   final List<CallEvent> calls = new ArrayList<>();
+
+  /** The calls that threw an exception with a wait for their key. */
+  final List<CallEvent> askingCalls = new ArrayList<>(0);
+
   final List<Letter> letters = new ArrayList<>(0);
 
   /** The letters that a redrive brings back. */
@@ -72,8 +76,8 @@ final class Delivery {
   /** The parked keys that it met, with the records that it found there or added. */
   final Map<Spell, Integer> foundParked = new HashMap<>();
 
-  /** Whether one of those had recovered, and its next try was overdue. */
-  boolean metAKeyThatAwaitsItsTurn;
+  /** Those of them that had recovered, and whose next try was overdue. */
+  final Set<Spell> foundAwaitingTheirTurn = new HashSet<>();
 
   /** The longest that it put a wake-up off, beyond what the handler asked for. */
   long longestDelay;
@@ -169,6 +173,13 @@ final class Delivery {
     Set<Result> failures = EnumSet.noneOf(Result.class);
     parts.forEach(part -> failures.add(failureOf(part)));
     failures.remove(Result.RETURNED);
+    // A wait is for the whole key, so it is the outage of whichever record comes next.
+    if (failures.isEmpty()
+        && askingCalls.stream()
+            .anyMatch(
+                call -> parts.stream().anyMatch(part -> part.lane().equals(call.part.lane())))) {
+      failures.add(Result.OUTAGE);
+    }
     return failures;
   }
 

@@ -82,7 +82,9 @@ record FaultyParkingStore(World world, Delivery delivery, FakePlatform platform)
     for (Header header : headers) {
       Spell spell = Objects.requireNonNull(table().liveSpell(header.id()));
       delivery.foundParked.merge(spell, spell.waiting, Math::max);
-      delivery.metAKeyThatAwaitsItsTurn |= spell.awaitsItsTurn(world.timeline.now());
+      if (spell.awaitsItsTurn(world.timeline.now())) {
+        delivery.foundAwaitingTheirTurn.add(spell);
+      }
     }
     return headers;
   }
@@ -284,7 +286,7 @@ record FaultyParkingStore(World world, Delivery delivery, FakePlatform platform)
 
   private void note(String request, @Nullable Spell spell, Fate fate, boolean refused) {
     if (spell != null && fate != Fate.ANSWERED) {
-      spell.lastFaultAt = world.timeline.now();
+      spell.faultsAt.add(world.timeline.now());
     }
     table()
         .events

@@ -53,7 +53,7 @@ final class ParkingChecker {
       return null;
     }
     if (head.atHeadFrom > retry.start
-        && retry.calls.stream().anyMatch(CallEvent::isSuccess)
+        && (retry.letters.isEmpty() || retry.calls.stream().anyMatch(CallEvent::isSuccess))
         && retry.longestDelay > SECONDS.toNanos(1)
         && head.from < retry.start) {
       return Violation.of(head, "had to wait although its key was making progress");
@@ -77,10 +77,14 @@ final class ParkingChecker {
   }
 
   private static @Nullable Violation checkDelay(Delivery delivery) {
+    long lease = delivery.timeout + Policy.LEASE_MARGIN;
+    // One that found the key leased waits for that try to end, and then for its back-off.
+    long ofARetry =
+        delivery.saves == 0
+            ? lease + Policy.LONGEST_BACKOFF
+            : Math.max(lease, Policy.LONGEST_BACKOFF);
     long longest =
-        delivery.purpose == Purpose.RETRY
-            ? delivery.timeout + Policy.LEASE_MARGIN + Policy.LONGEST_BACKOFF + SECONDS.toNanos(1)
-            : Policy.FIRST_TRY;
+        delivery.purpose == Purpose.RETRY ? ofARetry + SECONDS.toNanos(1) : Policy.FIRST_TRY;
     return delivery.longestDelay > longest
         ? new Violation(
             delivery.first(),

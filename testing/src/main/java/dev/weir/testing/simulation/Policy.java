@@ -1,5 +1,6 @@
 package dev.weir.testing.simulation;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -7,6 +8,7 @@ import dev.weir.HandlerOptions;
 
 /** The failure policy's numbers, as documented. The engine has its own, so that a change shows. */
 final class Policy {
+  static final long SHORTEST_PATIENCE = MILLISECONDS.toNanos(100);
   static final long LONGEST_WAIT = MINUTES.toNanos(30);
 
   /** How many letters a JVM sends for poison before it has handled a record. */
@@ -30,7 +32,7 @@ final class Policy {
 
   /** Returns a JVM's patience after it has given up so many Kinesis records. */
   static long patience(HandlerOptions options, int givenUp) {
-    long first = 3 * options.poisonAfter().toNanos();
+    long first = Math.max(3 * options.poisonAfter().toNanos(), SHORTEST_PATIENCE);
     return Math.max(
         first, (long) Math.min(Math.scalb((double) first, givenUp), (double) LONGEST_WAIT));
   }

@@ -86,8 +86,8 @@ final class ProgressChecker {
     List<Part> parts = held.parts();
     Set<Result> failures = delivery.failuresOf(parts);
     boolean full =
-        (delivery.metAFullKey() || delivery.metAKeyThatAwaitsItsTurn)
-            && isOfAParkedKey(delivery, parts);
+        (delivery.metAFullKey() && isOfOneOf(delivery.foundParked.keySet(), parts))
+            || isOfOneOf(delivery.foundAwaitingTheirTurn, parts);
     if (failures.contains(Result.OUTAGE) && !delivery.parksNewKeys()) {
       startOver(held, failures.contains(Result.UNKNOWN) || failures.contains(Result.SUSPECT));
       return null;
@@ -166,7 +166,7 @@ final class ProgressChecker {
         return delivery.metAFailingService()
                 || !delivery.failuresOf(parts).isEmpty()
                 || isKeptWaiting(delivery, parts)
-                || isOfAParkedKey(delivery, parts)
+                || isOfOneOf(delivery.foundParked.keySet(), parts)
             ? null
             : new Violation(letter.messages.get(0), "kept its letter in a redrive for no reason");
       }
@@ -179,8 +179,8 @@ final class ProgressChecker {
     return delivery.ranShortOfTime() || delivery.hadAHungCallFor(parts);
   }
 
-  private static boolean isOfAParkedKey(Delivery delivery, List<Part> parts) {
-    return delivery.foundParked.keySet().stream()
+  private static boolean isOfOneOf(Set<Spell> parkedKeys, List<Part> parts) {
+    return parkedKeys.stream()
         .anyMatch(spell -> parts.stream().anyMatch(part -> part.lane().equals(spell.partitionKey)));
   }
 

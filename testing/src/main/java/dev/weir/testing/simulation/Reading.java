@@ -7,6 +7,7 @@ import dev.weir.KinesisRecord;
 import dev.weir.Position;
 import dev.weir.runtime.internal.classpath.ClassPathFault;
 import dev.weir.runtime.internal.decode.UndecodableException;
+import dev.weir.runtime.internal.decode.Withheld;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +44,7 @@ final class Reading<T> {
         message.parts = parts;
         message.split = true;
       }
-    } catch (RuntimeException | StackOverflowError | LinkageError | AssertionError unsplit) {
+    } catch (Exception | StackOverflowError | LinkageError | AssertionError unsplit) {
       return; // A later deployment may be able to.
     }
     if (businessKey != null) {
@@ -72,7 +73,7 @@ final class Reading<T> {
   Result attempt(Part part) {
     try {
       decoder.split(part.message.data.clone());
-    } catch (RuntimeException | StackOverflowError | LinkageError | AssertionError unsplit) {
+    } catch (Exception | StackOverflowError | LinkageError | AssertionError unsplit) {
       return ClassPathFault.behind(unsplit) != null ? Result.OUTAGE : Result.POISON;
     }
     try {
@@ -84,7 +85,7 @@ final class Reading<T> {
       boolean outage =
           ClassPathFault.behind(thrown) != null
               || (ofPayload != null && Result.of(ofPayload, options) == Result.OUTAGE);
-      return outage ? Result.OUTAGE : Result.of(thrown, options);
+      return outage ? Result.OUTAGE : Result.of(Withheld.unwrap(thrown), options);
     }
   }
 

@@ -6,6 +6,9 @@ import dev.weir.OutageException;
 import java.sql.SQLException;
 import java.time.DateTimeException;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** How the user's code ended, in the failure policy's terms. */
 enum Result {
@@ -63,8 +66,7 @@ enum Result {
   private static boolean isSuspect(Throwable thrown) {
     Throwable link = thrown;
     for (int depth = 0; depth < LONGEST_CHAIN; depth++) {
-      if (link instanceof SQLException sql
-          && String.valueOf(sql.getSQLState()).matches("(?!23503)2[23].*")) {
+      if (String.valueOf(sqlStateOf(link)).matches("(?!23503)2[23].*")) {
         return true;
       }
       Throwable cause = link.getCause();
@@ -73,10 +75,27 @@ enum Result {
       }
       if (cause == null) {
         Throwable root = link;
-        return SUSPECT_ROOTS.stream().anyMatch(type -> type.isInstance(root));
+        return SUSPECT_ROOTS.stream().anyMatch(type -> type.isInstance(root))
+            || isA(root, "jakarta.validation.ConstraintViolationException")
+            || isA(root, "javax.validation.ConstraintViolationException");
       }
       link = cause;
     }
     return false;
+  }
+
+  private static @Nullable Object sqlStateOf(Throwable link) {
+    try {
+      return isA(link, "io.r2dbc.spi.R2dbcException")
+          ? link.getClass().getMethod("getSqlState").invoke(link)
+          : link instanceof SQLException sql ? sql.getSQLState() : null;
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("an R2dbcException has no SQL state", e);
+    }
+  }
+
+  private static boolean isA(Throwable link, String className) {
+    return Stream.<Class<?>>iterate(link.getClass(), Objects::nonNull, Class::getSuperclass)
+        .anyMatch(type -> type.getName().equals(className));
   }
 }

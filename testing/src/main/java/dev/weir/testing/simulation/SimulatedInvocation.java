@@ -173,6 +173,8 @@ final class SimulatedInvocation extends LocalContext implements Simulator {
         held.add(call.part.lane());
         call.named = true;
         call.result = Result.of(cause, delivery.options);
+      }
+      if (cause != null) {
         noteWait(records.get(i), call, cause);
       }
     }
@@ -182,6 +184,7 @@ final class SimulatedInvocation extends LocalContext implements Simulator {
     long wait = Result.retryAfter(thrown);
     if (wait > 0) {
       call.askedToWaitUntil = call.end + wait;
+      delivery.askingCalls.add(call);
       String id = ParkedKey.idOf(record.partitionKey(), record.id());
       world.askedWaits.merge(id, call.askedToWaitUntil, Math::max);
     }

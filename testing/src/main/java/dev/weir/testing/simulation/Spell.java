@@ -7,7 +7,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** One epoch of a parked key, as the writes to the store and its queue show it. */
@@ -32,8 +34,8 @@ final class Spell {
   /** Since when it has had records and no wake-up. */
   long unattendedSince = World.NEVER;
 
-  /** When a request about it last met a fault, or one of its wake-ups was lost. */
-  long lastFaultAt = Long.MIN_VALUE;
+  /** When a request about it met a fault, or one of its wake-ups was lost. */
+  final NavigableSet<Long> faultsAt = new TreeSet<>();
 
   /** How often one of its wake-ups was duplicated. */
   int copies;
@@ -115,7 +117,7 @@ final class Spell {
     lostAWakeUp |= lost;
     if (lost) {
       lostAt = now;
-      lastFaultAt = now;
+      faultsAt.add(now);
     }
     attend(now);
   }

@@ -37,6 +37,7 @@ class ParkingSchedulesTest {
   static Set<String> run(long seed) {
     SimulationResult result = Schedule.withParking(seed).run(seed);
     assertThat(result.world.parking.table.isEmpty()).as("empty with seed %d", seed).isTrue();
+    Waits.check(result.world);
     for (Message message : result.world.stream.messages) {
       if (message.discardedAt == World.NEVER
           && message.parts.stream().anyMatch(part -> part.settledAt() == World.NEVER)) {

@@ -329,7 +329,7 @@ class ParkingSimulationTest {
               @Override
               public void postpone(String receipt, Duration delay, Duration timeout)
                   throws Exception {
-                store.postpone(receipt, delay.multipliedBy(3), timeout);
+                store.postpone(receipt, delay.multipliedBy(2), timeout);
               }
             },
         "put off for too long");

@@ -134,7 +134,7 @@ final class Paths {
     note("the store was full of keys", delivery.keysAtTheGate >= delivery.options.maxParkedKeys());
     note(
         "a key that had recovered held its shard",
-        delivery.metAKeyThatAwaitsItsTurn && delivery.held() != null);
+        !delivery.foundAwaitingTheirTurn.isEmpty() && delivery.held() != null);
     note("a redrive met a parked key", delivery.isRedrive() && metAKey);
     note("drain mode met a parked key", !delivery.parksNewKeys() && metAKey);
     if (delivery.purpose != Purpose.RETRY) {

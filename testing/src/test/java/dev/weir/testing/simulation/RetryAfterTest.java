@@ -6,6 +6,7 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofNanos;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.HandlerOptions;
 import dev.weir.KinesisRecord;
@@ -15,9 +16,6 @@ import dev.weir.testing.simulation.Scenarios.Idle;
 import dev.weir.testing.simulation.Scenarios.IdleBulk;
 import dev.weir.testing.simulation.SimulationResult.Absence;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
 import java.util.function.BiPredicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,23 +31,11 @@ class RetryAfterTest {
         .asException(() -> new OutageException("429", wait));
   }
 
-  /** Asserts that no call followed one of its key too soon, among the pairs that count. */
+  /** Asserts that no call followed one of its key too soon, in the invocations that count. */
   private static void assertWaited(
-      SimulationResult result, BiPredicate<CallEvent, CallEvent> counts) {
-    List<CallEvent> calls = new ArrayList<>();
-    result.world.deliveries.forEach(delivery -> calls.addAll(delivery.calls));
-    calls.sort(Comparator.comparingLong(call -> call.start));
-    List<CallEvent> asking = calls.stream().filter(call -> call.askedToWaitUntil > 0).toList();
-    assertThat(asking).isNotEmpty();
-    for (CallEvent asked : asking) {
-      assertThat(calls)
-          .noneMatch(
-              call ->
-                  call.start >= asked.end
-                      && call.start < asked.askedToWaitUntil
-                      && call.part.lane().equals(asked.part.lane())
-                      && counts.test(asked, call));
-    }
+      SimulationResult result, BiPredicate<Delivery, Delivery> counts) {
+    assertThat(result.world.deliveries).anyMatch(delivery -> !delivery.askingCalls.isEmpty());
+    Waits.check(result.world, counts);
   }
 
   private static Duration lagOfTheOthers(SimulationResult result) {
@@ -72,7 +58,7 @@ class RetryAfterTest {
             .parking()
             .run(1);
 
-    assertWaited(result, (asked, call) -> true);
+    assertWaited(result, (asked, later) -> true);
     assertThat(result.absences()).extracting(Absence::partitionKey).containsOnly("key0");
     assertThat(lagOfTheOthers(result)).isLessThan(ofSeconds(4));
     assertThat(result.handled()).hasSize(2_000);
@@ -93,8 +79,17 @@ class RetryAfterTest {
             .parking()
             .run(1);
 
-    assertWaited(result, (asked, call) -> true);
+    assertWaited(result, (asked, later) -> true);
     assertThat(result.handled()).hasSize(2_000);
+    for (Delivery delivery : result.world.deliveries) {
+      for (int i = 1; i < delivery.calls.size(); i++) {
+        CallEvent before = delivery.calls.get(i - 1);
+        CallEvent call = delivery.calls.get(i);
+        assertThat(call.head.equals(before.head) || call.start >= before.end)
+            .as("one list at a time")
+            .isTrue();
+      }
+    }
   }
 
   @Test
@@ -105,7 +100,9 @@ class RetryAfterTest {
             .faults(new Faults().outage(limit(ofSeconds(5)).onlyKey("key0")))
             .run(1);
 
-    assertWaited(result, (asked, call) -> asked.delivery.equals(call.delivery));
+    assertWaited(result, Delivery::equals);
+    assertThatThrownBy(() -> assertWaited(result, (asked, later) -> true))
+        .hasMessageContaining("within the wait");
     assertThat(result.handled()).hasSize(200);
   }
 
@@ -151,7 +148,7 @@ class RetryAfterTest {
             .parking()
             .run(1);
 
-    assertWaited(result, (asked, call) -> true);
+    assertWaited(result, (asked, later) -> true);
     Absence absence = result.absences().get(0);
     double seconds = absence.backAt().minus(absence.parkedAt()).toMillis() / 1000.0;
     assertThat(result.parked().size() / seconds).isBetween(4.0, 5.0);

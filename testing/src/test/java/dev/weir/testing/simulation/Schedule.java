@@ -53,8 +53,7 @@ final class Schedule {
     switch (random.nextInt(6)) {
       case 2 ->
           faults.outage(
-              outage
-                  .onlyKey("key0")
+              (sometimes() ? outage : outage.onlyKey("key0"))
                   .failureRate(pickShare(0.3, 1))
                   .asException(() -> new OutageException("429", retryAfter)));
       case 3 -> faults.outage(outage.asConnectionError());

@@ -1,6 +1,7 @@
 package dev.weir.runtime.internal.deadletter;
 
 import dev.weir.DeadLetter;
+import dev.weir.runtime.internal.decode.Withheld;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -37,7 +38,16 @@ public final class Causes {
         link = orNull(link::getCause)) {
       chain.add(link);
     }
-    return ends(chain, MAX_CAUSES).stream().map(Causes::describe).map(Causes::clip).toList();
+    int withheldFrom = 0;
+    while (withheldFrom < chain.size() && !(chain.get(withheldFrom) instanceof Withheld)) {
+      withheldFrom++;
+    }
+    Set<Throwable> withheld = Collections.newSetFromMap(new IdentityHashMap<>());
+    withheld.addAll(chain.subList(withheldFrom, chain.size()));
+    chain.removeIf(Withheld.class::isInstance);
+    return ends(chain, MAX_CAUSES).stream()
+        .map(link -> clip(describe(link, withheld.contains(link))))
+        .toList();
   }
 
   /** Brings a chain from any source within the bounds of {@link #of}: about 40 KB as JSON. */
@@ -76,7 +86,7 @@ public final class Causes {
     return kept;
   }
 
-  private static DeadLetter.Cause describe(Throwable link) {
+  private static DeadLetter.Cause describe(Throwable link, boolean withholdsMessage) {
     List<String> frames =
         orNull(
             () ->
@@ -85,7 +95,9 @@ public final class Causes {
                     .map(StackTraceElement::toString)
                     .toList());
     return new DeadLetter.Cause(
-        link.getClass().getName(), orNull(link::getMessage), frames == null ? List.of() : frames);
+        link.getClass().getName(),
+        withholdsMessage ? null : orNull(link::getMessage),
+        frames == null ? List.of() : frames);
   }
 
   private static <T> @Nullable T orNull(Supplier<@Nullable T> usersCode) {

@@ -17,8 +17,9 @@ public final class StepInFront<T> implements Decoder<T> {
   /** Dead letters and parked records hold this. It is version 1, and must stay readable. */
   private static final byte[] MARK = "\0weir-part-1\n".getBytes(UTF_8);
 
+  final Decoder<T> decoder;
+
   private final Decoder<byte[]> step;
-  private final Decoder<T> decoder;
 
   public StepInFront(Decoder<byte[]> step, Decoder<T> decoder) {
     this.step = step;
@@ -77,9 +78,10 @@ public final class StepInFront<T> implements Decoder<T> {
   }
 
   private byte[] unwrap(byte[] data) throws Exception {
-    if (isMarked(data)) {
-      return Arrays.copyOfRange(data, MARK.length, data.length);
-    }
+    return isMarked(data) ? Arrays.copyOfRange(data, MARK.length, data.length) : apply(step, data);
+  }
+
+  static byte[] apply(Decoder<byte[]> step, byte[] data) throws Exception {
     byte[] inner = step.decode(data);
     if (inner == null) {
       throw new UndecodableException("the step in front of the decoder returned null");

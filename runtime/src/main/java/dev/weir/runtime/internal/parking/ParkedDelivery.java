@@ -29,7 +29,6 @@ final class ParkedDelivery implements Delivery, Stage {
   private static final int SINGLES_AFTER_A_FAILURE = 32;
 
   private final Backlog backlog;
-  private final Progress progress;
   private final Plan plan;
   private final Memory memory;
   private final Dedupe dedupe;
@@ -38,6 +37,7 @@ final class ParkedDelivery implements Delivery, Stage {
   /** Where each record is. Two copies of one record can be parked. */
   private final IdentityHashMap<RawRecord, Head> places = new IdentityHashMap<>();
 
+  private Progress progress;
   private int suspectsInARow;
   private @Nullable Failure outageThatOutlasted;
   private @Nullable RawRecord firstUnsettled;
@@ -49,8 +49,13 @@ final class ParkedDelivery implements Delivery, Stage {
    *
    * @param followsAFailure whether the first record is the one at which the last try failed
    * @param neverEnds whether its tries have not ended for {@code giveUpAfter}
+   * @param outageThatOutlasted the outage for which a record got a letter, if none has run since
    */
-  record Plan(boolean followsAFailure, boolean neverEnds, Duration giveUpAfter) {}
+  record Plan(
+      boolean followsAFailure,
+      boolean neverEnds,
+      Duration giveUpAfter,
+      @Nullable Failure outageThatOutlasted) {}
 
   ParkedDelivery(
       Backlog backlog,
@@ -65,6 +70,7 @@ final class ParkedDelivery implements Delivery, Stage {
     this.memory = memory;
     this.dedupe = dedupe;
     this.invocation = invocation;
+    this.outageThatOutlasted = plan.outageThatOutlasted();
     this.suspectsInARow = progress.head().suspectsBefore();
     for (int i = 0; i < backlog.records().size(); i++) {
       places.put(backlog.records().get(i), backlog.heads().get(i));
@@ -95,10 +101,13 @@ final class ParkedDelivery implements Delivery, Stage {
     if (plan.neverEnds() && place.done() == progress.head().done()) {
       return giveUp("its retries never ended, as when it ends its JVM", List.of());
     }
-    if (outageThatOutlasted != null && memory.hasExpired(place.parkedAt(), invocation.now())) {
-      return giveUp("its key has failed for maxParkedAge", outageThatOutlasted.causes());
+    Failure outage = outageThatOutlasted;
+    if (outage != null && memory.hasExpired(progress.waitingSince(place), invocation.now())) {
+      return giveUp("its key has failed for maxParkedAge", outage.causes());
     }
-    return Turn.Simply.GO;
+    return outage != null && outage.asksToWait()
+        ? new Turn.Instead(Decision.of(Decision.Action.REPORT, "the handler asked its key to wait"))
+        : Turn.Simply.GO;
   }
 
   private static Turn giveUp(String why, List<DeadLetter.Cause> causes) {
@@ -112,6 +121,7 @@ final class ParkedDelivery implements Delivery, Stage {
         new ParkedRecord(
             entry.record.source().arrivalTime(),
             place.parkedAt(),
+            progress.waitingSince(place),
             place.unknownSince(),
             suspectsInARow,
             plan.giveUpAfter());
@@ -144,6 +154,7 @@ final class ParkedDelivery implements Delivery, Stage {
     memory.callSucceeded();
     suspectsInARow = 0;
     outageThatOutlasted = null;
+    progress = progress.worked(invocation.now());
   }
 
   @Override
@@ -164,6 +175,10 @@ final class ParkedDelivery implements Delivery, Stage {
   /** Returns whether a record was settled without a dead letter. */
   boolean gotThrough() {
     return gotThrough;
+  }
+
+  @Nullable Failure outageThatOutlasted() {
+    return outageThatOutlasted;
   }
 
   int suspectsInARow() {

@@ -65,6 +65,20 @@ public record ParkingSetup(
     return given != null ? given : deployed;
   }
 
+  /**
+   * Refuses an event that came parsed into a function that parks. Its retries come as other events,
+   * which a {@code RequestHandler<KinesisEvent, ...>} cannot pass on.
+   */
+  public void requireRetriesCanArrive(@Nullable Harness tool) {
+    boolean onLambda = deployed != null || System.getenv("AWS_LAMBDA_RUNTIME_API") != null;
+    if (tool == null && onLambda && storeFor(null) != null) {
+      throw new IllegalStateException(
+          "parking is on, but the handler was called with a KinesisEvent, so parked keys would never be retried."
+              + " Make the Weir handler the function's handler, or wrap it in a RequestStreamHandler that calls"
+              + " handleRequest(input, output, context). Or deploy with ParkingMode=off");
+    }
+  }
+
   private static String variable(Map<String, String> env, String name) {
     return env.getOrDefault(name, "").strip();
   }

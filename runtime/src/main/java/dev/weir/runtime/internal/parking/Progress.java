@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *     before another record runs or the key is released
  * @param outlivedMarkers whether a record has waited for longer than markers live. Some of the
  *     key's markers may then be gone, so none counts
+ * @param workedAt when a parked record last got through, if one has
  * @param giveUpBelow an operator has given up every record in the segments below this number
  */
 public record Progress(
@@ -25,6 +26,7 @@ public record Progress(
     @Nullable Instant leasedUntil,
     Map<String, IdempotencyStore.State> owed,
     boolean outlivedMarkers,
+    @Nullable Instant workedAt,
     long giveUpBelow) {
 
   /**
@@ -82,7 +84,8 @@ public record Progress(
 
   /** Returns the state of a key that has just failed on the stream. */
   static Progress first(@Nullable String partitionKey, LastTry onTheStream, Instant now) {
-    return new Progress(partitionKey, Head.at(0, 0, 0, now), onTheStream, null, Map.of(), false, 0);
+    return new Progress(
+        partitionKey, Head.at(0, 0, 0, now), onTheStream, null, Map.of(), false, null, 0);
   }
 
   /** Returns whether a try may be running. */
@@ -102,24 +105,37 @@ public record Progress(
   }
 
   Progress with(Head newHead, @Nullable Instant lease) {
-    return new Progress(partitionKey, newHead, lastTry, lease, owed, outlivedMarkers, giveUpBelow);
+    return new Progress(
+        partitionKey, newHead, lastTry, lease, owed, outlivedMarkers, workedAt, giveUpBelow);
   }
 
   Progress owing(Map<String, IdempotencyStore.State> markers) {
     return new Progress(
-        partitionKey, head, lastTry, leasedUntil, markers, outlivedMarkers, giveUpBelow);
+        partitionKey, head, lastTry, leasedUntil, markers, outlivedMarkers, workedAt, giveUpBelow);
   }
 
   Progress withoutMarkers() {
-    return new Progress(partitionKey, head, lastTry, leasedUntil, owed, true, giveUpBelow);
+    return new Progress(
+        partitionKey, head, lastTry, leasedUntil, owed, true, workedAt, giveUpBelow);
   }
 
   Progress after(LastTry outcome) {
     return new Progress(
-        partitionKey, head, outcome, leasedUntil, owed, outlivedMarkers, giveUpBelow);
+        partitionKey, head, outcome, leasedUntil, owed, outlivedMarkers, workedAt, giveUpBelow);
+  }
+
+  Progress worked(Instant now) {
+    return new Progress(
+        partitionKey, head, lastTry, leasedUntil, owed, outlivedMarkers, now, giveUpBelow);
+  }
+
+  /** Returns since when the record at this place has waited without its key getting anywhere. */
+  Instant waitingSince(Head place) {
+    return workedAt != null && workedAt.isAfter(place.parkedAt()) ? workedAt : place.parkedAt();
   }
 
   Progress givenUpBelow(long segment) {
-    return new Progress(partitionKey, head, lastTry, leasedUntil, owed, outlivedMarkers, segment);
+    return new Progress(
+        partitionKey, head, lastTry, leasedUntil, owed, outlivedMarkers, workedAt, segment);
   }
 }

@@ -46,6 +46,7 @@ final class ProgressFormat {
     fields.put("outlivedMarkers", progress.outlivedMarkers() ? true : null);
     fields.put("failed", head.failed() ? true : null);
     fields.put("suspectsBefore", head.suspectsBefore() > 0 ? head.suspectsBefore() : null);
+    fields.put("workedAt", progress.workedAt());
     fields.put("giveUpBelow", progress.giveUpBelow() > 0 ? progress.giveUpBelow() : null);
     fields.put("notBefore", last.notBefore());
     LastTry.Drain drain = last.drain();
@@ -83,6 +84,7 @@ final class ProgressFormat {
           timeOrNull(fields.get("leasedUntil")),
           owed,
           Boolean.parseBoolean(fields.get("outlivedMarkers")),
+          timeOrNull(fields.get("workedAt")),
           countOrZero(fields, "giveUpBelow"));
     } catch (NumberFormatException | ArithmeticException | DateTimeException e) {
       throw new IOException("is damaged", e);

@@ -54,6 +54,13 @@ final class Retry {
   /** Whether a record has been settled without a dead letter, so that the key works. */
   private boolean gotThrough;
 
+  private @Nullable Failure outageThatOutlasted;
+
+  /**
+   * An outcome with a wait that the handler asked for, which a fault of the store must not drop.
+   */
+  private @Nullable LastTry askedToWait;
+
   Retry(
       ParkingStore store,
       HandlerOptions options,
@@ -146,7 +153,9 @@ final class Retry {
       Result result = runner.run(delivery, calls);
       int settled = delivery.close(result);
       gotThrough |= delivery.gotThrough() && (settled > 0 || !dedupe.owed().isEmpty());
+      outageThatOutlasted = delivery.outageThatOutlasted();
       key = key.changed(ran -> ran.owing(dedupe.owed()));
+      key = delivery.gotThrough() ? key.changed(ran -> ran.worked(invocation.now())) : key;
       Head next = backlog.heads().get(settled).behindSuspects(delivery.suspectsInARow());
       if (settled < backlog.records().size()) {
         return stopAt(found, key, next, result.blocker());
@@ -184,9 +193,12 @@ final class Retry {
             && lostAt != null
             && since != null
             && (!lostAt.isBefore(since.plus(giveUpAfter))
-                || memory.hasExpired(backlog.heads().get(0).parkedAt(), lostAt));
+                || memory.hasExpired(before.waitingSince(backlog.heads().get(0)), lostAt));
     return new ParkedDelivery.Plan(
-        isTheSameRecord && before.lastTry().tries() > 0, neverEnds, giveUpAfter);
+        isTheSameRecord && before.lastTry().tries() > 0,
+        neverEnds,
+        giveUpAfter,
+        outageThatOutlasted);
   }
 
   private Backlog backlog(ParkedKey key, int segments, int records) throws IOException {
@@ -209,7 +221,7 @@ final class Retry {
     Instant now = invocation.now();
     LastTry last = key.progress().lastTry();
     int tries = gotThrough ? 0 : last.tries() + 1;
-    Failure failure = blocker.failure();
+    Failure failure = blocker.failure() != null ? blocker.failure() : outageThatOutlasted;
     if (failure == null || failure.origin() == Failure.Origin.NO_CALL) {
       String why = Objects.requireNonNullElse(blocker.detail(), last.cause());
       return pause(key, head, last.thenStoppedBy(why, tries, now));
@@ -245,15 +257,17 @@ final class Retry {
 
   /** Gives the lease back, and returns when the next try is due. */
   private Instant pause(ParkedKey key, Head head, LastTry outcome) throws IOException {
+    askedToWait = outcome.notBefore() != null ? outcome : askedToWait;
     Progress old = key.progress();
-    if (save(key, old.with(head, null).after(outcome)) != null) {
+    Progress next = old.with(head, null).after(askedToWait != null ? askedToWait : outcome);
+    if (save(key, next) != null) {
       deleteDone(old.head(), head);
       if (!old.owed().isEmpty() && calls.deadline.mayStart(invocation.elapsed())) {
         // They stay owed, but another key may hold a duplicate that runs before the next try.
         runner.dedupe(calls).write(old.owed());
       }
     }
-    return outcome.nextTry();
+    return next.dueAt();
   }
 
   /** Gives the lease back after a fault, or the next try would take this one for a crash. */

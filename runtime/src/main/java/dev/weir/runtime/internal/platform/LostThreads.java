@@ -31,7 +31,7 @@ public final class LostThreads {
   /** Fails the invocation if only a new JVM can make progress. */
   void requireRoom() {
     if (isFull()) {
-      throw new HungJvmError(count.get() + " abandoned calls have not returned");
+      throw HungJvmError.endTheJvm(count.get() + " abandoned calls have not returned");
     }
   }
 }

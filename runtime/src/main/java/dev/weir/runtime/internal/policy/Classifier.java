@@ -7,6 +7,7 @@ import dev.weir.OutageException;
 import dev.weir.runtime.internal.classpath.ClassPathFault;
 import dev.weir.runtime.internal.deadletter.Causes;
 import dev.weir.runtime.internal.decode.UndecodableException;
+import dev.weir.runtime.internal.decode.Withheld;
 import java.sql.SQLException;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -68,7 +69,7 @@ public final class Classifier {
       boolean brokenDeployment =
           failure.origin() == Failure.Origin.DECODER
               && ClassPathFault.behind(failure.error()) != null;
-      kind = brokenDeployment ? Kind.OUTAGE : kindOf(failure.error(), options);
+      kind = brokenDeployment ? Kind.OUTAGE : kindOf(Withheld.unwrap(failure.error()), options);
       if (kind == Kind.OUTAGE) {
         retryAfter = retryAfterIn(failure.error());
       }
@@ -90,6 +91,21 @@ public final class Classifier {
         failure.causes().isEmpty() ? Causes.of(error) : failure.causes(),
         codeOf(error),
         failure.retryAfter());
+  }
+
+  /** Returns the outage for which the error asks a key to wait, or null if it asks for no wait. */
+  public static @Nullable Failure askedWait(Throwable error) {
+    try {
+      Duration wait = retryAfterIn(error);
+      String summary = "the handler asked its key to wait";
+      return wait.isZero()
+          ? null
+          : describe(
+              new Failure(
+                  Failure.Origin.HANDLER, summary, error, Kind.OUTAGE, List.of(), null, wait));
+    } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError broken) {
+      return null;
+    }
   }
 
   /** Returns the line of code that would classify a described failure, if its kind is unknown. */
@@ -145,20 +161,45 @@ public final class Classifier {
     }
     List<Throwable> chain = chain(error);
     for (Throwable link : chain) {
-      String state = link instanceof SQLException sql ? sql.getSQLState() : null;
+      String state = sqlStateOf(link);
       if (state != null && (state.startsWith("22") || state.startsWith("23"))) {
         // The parent row of a foreign key may yet come.
         return !state.equals("23503");
       }
     }
     Throwable root = chain.get(chain.size() - 1);
-    return SUSPECT_ROOTS.stream().anyMatch(type -> type.isInstance(root));
+    return SUSPECT_ROOTS.stream().anyMatch(type -> type.isInstance(root))
+        // Bean Validation's, under javax or jakarta. Hibernate has one of this name for SQL.
+        || isA(root, ".validation.ConstraintViolationException");
+  }
+
+  private static @Nullable String sqlStateOf(Throwable link) {
+    if (link instanceof SQLException sql) {
+      return sql.getSQLState();
+    }
+    try {
+      return isA(link, ".R2dbcException")
+          ? (String) link.getClass().getMethod("getSqlState").invoke(link)
+          : null;
+    } catch (ReflectiveOperationException anotherClassOfThatName) {
+      return null;
+    }
+  }
+
+  /** Knows a class by the end of its name, since the function's jar may lack or shade it. */
+  private static boolean isA(Throwable link, String nameEnd) {
+    for (Class<?> type = link.getClass(); type != null; type = type.getSuperclass()) {
+      if (type.getName().endsWith(nameEnd)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static @Nullable String codeOf(Throwable error) {
     try {
       for (Throwable link : chain(error)) {
-        String code = link instanceof SQLException sql ? sql.getSQLState() : null;
+        String code = sqlStateOf(link);
         if (link instanceof AwsServiceException aws && aws.awsErrorDetails() != null) {
           code = aws.awsErrorDetails().errorCode();
         }

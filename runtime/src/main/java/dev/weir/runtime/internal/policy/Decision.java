@@ -48,7 +48,11 @@ public record Decision(
   }
 
   static Decision deadLetter(int rule) {
-    return new Decision(Action.DEAD_LETTER, rule, null, null, 0);
+    return deadLetter(rule, null);
+  }
+
+  static Decision deadLetter(int rule, @Nullable String why) {
+    return new Decision(Action.DEAD_LETTER, rule, why, null, 0);
   }
 
   static Decision park(int rule) {

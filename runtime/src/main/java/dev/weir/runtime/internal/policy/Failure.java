@@ -4,6 +4,7 @@ import dev.weir.DeadLetter;
 import dev.weir.OutageException;
 import dev.weir.PoisonRecordException;
 import dev.weir.runtime.internal.decode.UndecodableException;
+import dev.weir.runtime.internal.decode.Withheld;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -48,7 +49,7 @@ public record Failure(
     if (error instanceof UndecodableException own) {
       return of(Origin.DECODER, String.valueOf(own.getMessage()), error);
     }
-    String type = error.getClass().getName();
+    String type = Withheld.unwrap(error).getClass().getName();
     return whileDecoding
         ? of(Origin.DECODER, "the decoder threw " + type, error)
         : of(Origin.HANDLER, "the handler threw " + type, error);
@@ -81,6 +82,11 @@ public record Failure(
   public static Failure withoutACall(String why, List<DeadLetter.Cause> causes) {
     Throwable error = new CancellationException(why);
     return new Failure(Origin.NO_CALL, why, error, Kind.UNKNOWN, causes, null, Duration.ZERO);
+  }
+
+  /** Returns the same failure with what is left of its wait. */
+  public Failure waitingFor(Duration left) {
+    return new Failure(origin, summary, error, kind, causes, code, left);
   }
 
   public boolean asksToWait() {

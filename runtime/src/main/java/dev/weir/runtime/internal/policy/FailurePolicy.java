@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The rules, numbered as in {@code docs/failures.md}: a pure function to a {@link Decision}. */
 public final class FailurePolicy {
   private static final int LETTERS_WITHOUT_SUCCESS = 50;
+  private static final Duration SHORTEST_WAIT = Duration.ofMillis(100);
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(30);
   private static final Duration LONGEST_RETENTION = Duration.ofDays(365);
   private static final long FIRST_BACKOFF = MILLISECONDS.toNanos(50);
@@ -39,9 +40,9 @@ public final class FailurePolicy {
     return arrival.isBefore(now.minus(LONGEST_RETENTION));
   }
 
-  /** Returns whether a record that was parked at this time has outlasted {@code maxParkedAge}. */
-  public boolean hasExpired(Instant parkedAt, Instant now) {
-    return maxParkedAge != null && !now.isBefore(parkedAt.plus(maxParkedAge));
+  /** Returns whether a parked record that has waited since then has outlasted its limit. */
+  public boolean hasExpired(Instant since, Instant now) {
+    return maxParkedAge != null && !now.isBefore(since.plus(maxParkedAge));
   }
 
   /** Decides for a record on the stream. */
@@ -116,8 +117,8 @@ public final class FailurePolicy {
     if (retry != null && isShort(failure.retryAfter())) {
       return retry;
     }
-    if (hasExpired(record.parkedAt(), now)) {
-      return Decision.deadLetter(4);
+    if (hasExpired(record.waitingSince(), now)) {
+      return Decision.deadLetter(4, "its key has failed for maxParkedAge");
     }
     if (failure.kind() == Kind.OUTAGE || failure.kind() == Kind.POISON) {
       return Decision.report(4, "its key stays parked until it succeeds", null);
@@ -144,7 +145,8 @@ public final class FailurePolicy {
     if (record.suspectsBefore() == 0) {
       return Instant.MIN;
     }
-    Duration wait = poisonAfter.multipliedBy(1L << (2 * Math.min(record.suspectsBefore(), 20)));
+    Duration wait =
+        atLeastAMoment(poisonAfter).multipliedBy(1L << (2 * Math.min(record.suspectsBefore(), 20)));
     return record.parkedAt().plus(Collections.min(List.of(wait, record.giveUpAfter())));
   }
 
@@ -211,8 +213,13 @@ public final class FailurePolicy {
         : Objects.requireNonNullElse(history.poisonHeldSince(), now).plus(LONGEST_WAIT);
   }
 
+  /** A wait that is meant to grow must not start at zero. */
+  private static Duration atLeastAMoment(Duration wait) {
+    return Collections.max(List.of(wait, SHORTEST_WAIT));
+  }
+
   private Duration patience(int doublings) {
-    Duration first = poisonAfter.multipliedBy(3);
+    Duration first = atLeastAMoment(poisonAfter.multipliedBy(3));
     Duration doubled = first.multipliedBy(1L << Math.min(doublings, 32));
     // A first patience that the user set above the cap is not cut down.
     return Collections.max(List.of(first, Collections.min(List.of(doubled, LONGEST_WAIT))));

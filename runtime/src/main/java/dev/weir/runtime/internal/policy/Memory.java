@@ -73,9 +73,9 @@ public final class Memory {
     return charge(policy.decideForParked(failure, attempt, record, history, now), failure, now);
   }
 
-  /** Returns whether a record that was parked at this time has outlasted {@code maxParkedAge}. */
-  public boolean hasExpired(Instant parkedAt, Instant now) {
-    return policy.hasExpired(parkedAt, now);
+  /** Returns whether a parked record that has waited since then has outlasted its limit. */
+  public boolean hasExpired(Instant since, Instant now) {
+    return policy.hasExpired(since, now);
   }
 
   /** Counts a dead letter at once, so that calls which run side by side cannot overspend. */

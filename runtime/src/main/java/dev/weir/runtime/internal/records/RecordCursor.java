@@ -121,7 +121,7 @@ public final class RecordCursor<T> {
         return ReadRecord.skipped(record);
       }
       parts = split;
-    } catch (RuntimeException | StackOverflowError | LinkageError | AssertionError e) {
+    } catch (Exception | StackOverflowError | LinkageError | AssertionError e) {
       return ReadRecord.undecodable(record, splitFailure(e));
     }
     unsplit = record;
@@ -151,7 +151,7 @@ public final class RecordCursor<T> {
       ReadRecord<T> read = decodeAhead(only ? record : record.part(index, data));
       last = nextPart == parts.size();
       return read;
-    } catch (RuntimeException | StackOverflowError | LinkageError | AssertionError e) {
+    } catch (Exception | StackOverflowError | LinkageError | AssertionError e) {
       return ReadRecord.undecodable(record.part(index, record.data()), splitFailure(e));
     } finally {
       if (last) {

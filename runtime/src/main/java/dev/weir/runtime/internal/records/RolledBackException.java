@@ -17,7 +17,7 @@ public final class RolledBackException extends Exception {
    * Creates the exception.
    *
    * @param alone at least one record of the list, or the same list would be made again
-   * @param cause what to log, or null if nothing failed
+   * @param cause what the handler threw, or null if nothing failed
    */
   public RolledBackException(Set<KinesisRecord<?>> alone, @Nullable Throwable cause) {
     super("the list was rolled back", cause, false, false);

@@ -42,6 +42,9 @@ final class Call extends Step {
       throw new IllegalStateException("only a list can be run again in parts");
     }
 
+    /** Learns, before the list's result, that the key of the record at this place must wait. */
+    default void askedToWait(int place, Failure outage) {}
+
     /** Takes a failure, and the index of the record that did not decode, or -1. */
     void failed(Failure failure, int undecoded, long took);
 
@@ -57,6 +60,7 @@ final class Call extends Step {
   private final @Nullable Object[] payloads;
   private final DeliveredRecord<?>[] delivered;
   private int decoded;
+  private Map<Integer, Failure> askedWaits = Map.of();
 
   // Cleared when the call is abandoned, so that its thread cannot reach or retain the batch.
   private @Nullable Owner owner;
@@ -90,6 +94,9 @@ final class Call extends Step {
       if (!isAbandoned()) {
         code.run(List.of(delivered));
       }
+    } catch (Exception e) {
+      askedWaits = records.length == 1 ? Map.of() : AskedWaits.in(e, delivered, decoded);
+      throw e;
     } finally {
       if (previous != null) {
         LogContext.restore(previous);
@@ -105,10 +112,17 @@ final class Call extends Step {
     long took = now - startedAt;
     if (error == null) {
       told.returned(delivered, took);
-    } else if (!decoding && error instanceof PartialFailureException partial) {
+      return;
+    }
+    askedWaits.forEach(told::askedToWait);
+    if (!decoding && error instanceof PartialFailureException partial) {
       failedInPart(told, partial.causes(), took);
     } else if (!decoding && error instanceof RolledBackException list) {
-      told.rolledBack(index -> list.mustRunAlone(delivered[index]), list.getCause(), took);
+      Throwable cause = list.getCause();
+      told.rolledBack(
+          index -> list.mustRunAlone(delivered[index]),
+          cause instanceof PartialFailureException ? cause.getCause() : cause,
+          took);
     } else {
       told.failed(Failure.thrown(error, decoding), decoding ? decoded : -1, took);
     }

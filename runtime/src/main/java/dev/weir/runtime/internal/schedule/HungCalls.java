@@ -58,7 +58,8 @@ public final class HungCalls {
   /** Fails the invocation if only a new JVM can get rid of a call that holds a shard. */
   public synchronized void requireNoneInTheWay() {
     if (!inTheWay.isEmpty()) {
-      throw new HungJvmError("an abandoned call that keeps other records waiting has not returned");
+      throw HungJvmError.endTheJvm(
+          "an abandoned call that keeps other records waiting has not returned");
     }
   }
 

@@ -160,27 +160,14 @@ final class ListCall implements Call.Owner {
         failures.apply(first, decision);
         return;
       }
-      if (failure.asksToWait()) {
-        parkEveryKey(failure, decision, took);
-        return;
-      }
     }
     lists.narrow(called, failure, undecoded);
     parts.waiting.resume(first);
   }
 
-  /** To look for the key at fault would take the very calls that the handler asked to put off. */
-  private void parkEveryKey(Failure failure, Decision ofTheFirst, long took) {
-    Entry first = called.get(0);
-    failures.apply(first, ofTheFirst);
-    Set<Lane> seen = new HashSet<>(Set.of(first.lane));
-    for (Entry entry : all) {
-      if (seen.add(entry.lane) && called.contains(entry)) {
-        ledger.activate(entry);
-        ledger.countAttempt(entry);
-        failures.apply(entry, failures.decide(entry, failure, took));
-      }
-    }
+  @Override
+  public void askedToWait(int place, Failure outage) {
+    called.get(place).lane.waitFor(outage, parts.invocation.elapsed());
   }
 
   @Override

@@ -70,7 +70,7 @@ final class Lists {
         continue; // Its key will be held.
       }
       boolean needsNoCall = turn == Turn.Simply.DUPLICATE || turn == Turn.Simply.WAIT_FOR_TWIN;
-      if (!needsNoCall && (turn != Turn.Simply.GO || !mayJoin(entry))) {
+      if (!needsNoCall && (turn != Turn.Simply.GO || !mayJoin(entry, now))) {
         parts.stage.turnEnded(entry);
         break;
       }
@@ -83,8 +83,9 @@ final class Lists {
     return new Members(called, all);
   }
 
-  private boolean mayJoin(Entry entry) {
+  private boolean mayJoin(Entry entry, long now) {
     return entry.defect == null
+        && entry.lane.askedWait(now) == null
         && entry.lane.unsentLetters == 0
         && !parts.ledger.isHeld(entry)
         && parts.hungCalls.blocking(entry.record) == null;

@@ -81,8 +81,12 @@ final class Turns {
       return null;
     }
     Turn turn = parts.stage.turn(entry, 0, now);
+    Failure askedWait = entry.lane.askedWait(now);
     if (turn == Turn.Simply.GO && entry.defect != null) {
       fail(entry, Failure.thrown(entry.defect, true));
+    } else if (turn == Turn.Simply.GO && askedWait != null) {
+      ledger.countAttempt(entry);
+      failures.apply(entry, failures.decide(entry, askedWait, 0));
     } else if (turn == Turn.Simply.GO) {
       return isFreeToStart(entry, now) && keepsPace(entry, now) ? calls.handle(entry, now) : null;
     } else if (turn instanceof Turn.First first) {

@@ -280,6 +280,35 @@ class ParkedLettersTest extends ParkingFixture {
   }
 
   @Test
+  void aKeyThatDrainsSlowlyUnderAQuotaIsNotFailing() {
+    parkA("A1 A2 A3");
+    failing.clear();
+    failing.put("A2", new OutageException("429", ofSeconds(2)));
+    Scripted handler = handler(options().maxParkedAge(ofHours(1)));
+    ahead = ofHours(2);
+    wakeEveryMinute(handler, 5);
+    assertThat(letters.letters()).isEmpty();
+
+    ahead = ofHours(4);
+    wake(handler);
+    assertThat(texts(letters.letters())).containsExactly("A2", "A3");
+  }
+
+  @Test
+  void aWaitOutlastsTheLetterOfTheRecordThatAskedForIt() throws Exception {
+    parkA("A1");
+    failing.put("A1", new OutageException("429", ofMinutes(30)));
+    Scripted handler = handler(options().maxParkedAge(ofHours(1)));
+    ahead = ofHours(2);
+    send(old("A2"), handler);
+    wake(handler);
+
+    assertThat(texts(letters.letters())).containsExactly("A1");
+    assertThat(handler.calls).containsExactly("A1");
+    assertThat(key("A").progress().dueAt()).isAfter(Instant.now().plus(ahead).plus(ofMinutes(29)));
+  }
+
+  @Test
   void maxParkedAgeCountsFromWhenEachRecordWasParked() {
     Scripted handler = handler(options().maxParkedAge(ofHours(1)));
     parkA("A1");

@@ -6,11 +6,15 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import dev.weir.FailureClassifier;
 import dev.weir.HandlerOptions;
 import dev.weir.PoisonRecordException;
+import io.r2dbc.spi.R2dbcDataIntegrityViolationException;
+import jakarta.validation.ConstraintViolationException;
+import jakarta.validation.ValidationException;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.sql.SQLException;
 import java.time.format.DateTimeParseException;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,6 +38,10 @@ class ClassifierTest {
         arguments(new RuntimeException(new SQLException("", "22001")), Kind.SUSPECT),
         arguments(new SQLException("", "23502"), Kind.SUSPECT),
         arguments(new SQLException("", "23503"), Kind.UNKNOWN),
+        arguments(new R2dbcDataIntegrityViolationException("", "23505"), Kind.SUSPECT),
+        arguments(new R2dbcDataIntegrityViolationException("", "23503"), Kind.UNKNOWN),
+        arguments(new IOException(new ConstraintViolationException(Set.of())), Kind.SUSPECT),
+        arguments(new ValidationException("no provider"), Kind.UNKNOWN),
         arguments(new IllegalArgumentException(new IOException()), Kind.UNKNOWN),
         arguments(new IllegalStateException(), Kind.UNKNOWN),
         arguments(new SQLException("", "23502", new ConnectException()), Kind.OUTAGE),

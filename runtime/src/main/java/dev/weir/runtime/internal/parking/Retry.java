@@ -262,9 +262,9 @@ final class Retry {
     Progress next = old.with(head, null).after(askedToWait != null ? askedToWait : outcome);
     if (save(key, next) != null) {
       deleteDone(old.head(), head);
-      if (!old.owed().isEmpty() && calls.deadline.mayStart(invocation.elapsed())) {
+      if (!old.owed().isEmpty() && invocation.deadline.mayStart(invocation.elapsed())) {
         // They stay owed, but another key may hold a duplicate that runs before the next try.
-        runner.dedupe(calls).write(old.owed());
+        runner.dedupe(invocation).write(old.owed());
       }
     }
     return next.dueAt();

@@ -8,6 +8,7 @@ import software.amazon.awssdk.core.interceptor.Context;
 import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
 import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
 import software.amazon.awssdk.core.interceptor.SdkExecutionAttribute;
+import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.ConditionalCheckFailedException;
 import software.amazon.awssdk.services.dynamodb.model.ConsumedCapacity;
 import software.amazon.awssdk.services.dynamodb.model.UpdateItemRequest;
@@ -74,7 +75,7 @@ final class Meter implements ExecutionInterceptor {
     boolean read = READS.contains(attributes.getAttribute(SdkExecutionAttribute.OPERATION_NAME));
     boolean gate =
         call.request() instanceof UpdateItemRequest update
-            && "gate".equals(update.key().get("sk").s());
+            && update.key().containsValue(AttributeValue.fromS("gate"));
     add(read ? new Usage(0, units, 0, 0, 0) : new Usage(0, 0, units, gate ? units : 0, 0));
   }
 

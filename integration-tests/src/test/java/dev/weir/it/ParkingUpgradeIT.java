@@ -10,7 +10,6 @@ import dev.weir.it.fixtures.Webhooks.Call;
 import dev.weir.it.fixtures.Webhooks.Reply;
 import dev.weir.it.handlers.TenantHandler;
 import dev.weir.localservices.RuntimeClient;
-import dev.weir.runtime.internal.parking.Operator;
 import dev.weir.runtime.internal.parking.ParkedKey;
 import dev.weir.samples.WebhookHandler;
 import dev.weir.testing.TestEvent;
@@ -139,8 +138,10 @@ class ParkingUpgradeIT {
         stack.sweep(both.get(random.nextInt(2)));
       }
       makeDue(TENANTS.get(random.nextInt(TENANTS.size())));
-      for (Optional<Message> wakeUp; (wakeUp = stack.receiveWakeUp(0)).isPresent(); ) {
+      Optional<Message> wakeUp = stack.receiveWakeUp(0);
+      while (wakeUp.isPresent()) {
         stack.deliver(wakeUp.get(), both.get(random.nextInt(2)));
+        wakeUp = stack.receiveWakeUp(0);
       }
     }
     assertThat(List.of(released.output(), current.output()))
@@ -169,11 +170,11 @@ class ParkingUpgradeIT {
     stack.deliver(batch, function);
   }
 
-  /** Spares the test the back-off, as {@code weir parked retry} would. */
+  /** Spares the test the back-off. */
   private void makeDue(String tenant) throws Exception {
     Optional<ParkedKey> key = ParkedKey.read(stack.store(), ParkedKey.idOf(tenant), TIMEOUT);
     if (key.isPresent()) {
-      Operator.tryNow(stack.store(), key.get(), Operator.Wish.RETRY, Instant.now(), TIMEOUT);
+      stack.makeDue(key.get());
     }
   }
 

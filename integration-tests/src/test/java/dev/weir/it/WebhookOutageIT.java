@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.weir.ParkingStore.Header;
 import dev.weir.it.fixtures.Checkout;
 import dev.weir.it.fixtures.LocalFunction;
 import dev.weir.it.fixtures.ParkingStack;
@@ -14,6 +15,7 @@ import dev.weir.it.fixtures.ShardMapping;
 import dev.weir.it.fixtures.Webhooks;
 import dev.weir.it.fixtures.Webhooks.Call;
 import dev.weir.it.fixtures.Webhooks.Reply;
+import dev.weir.runtime.internal.parking.ParkedKey;
 import dev.weir.samples.WebhookHandler;
 import java.time.Duration;
 import java.time.Instant;
@@ -128,7 +130,8 @@ class WebhookOutageIT {
     retries.forEach(function -> repeat(() -> pollWakeUps(function)));
 
     pass(Duration.ofSeconds(FORM.limitedSeconds()));
-    await(() -> refusals.get() >= 3 && tenantsOnTheStreamSince(Instant.MIN) == TENANTS.size() - 1);
+    await(() -> webhooks.calls().stream().filter(call -> !call.taken()).count() >= 3);
+    await(() -> tenantsOnTheStreamSince(Instant.MIN) == TENANTS.size() - 1);
     List<Call> whileLimited = webhooks.calls();
     assertEachHealthyEventWasSentOnce(whileLimited);
     report(
@@ -147,7 +150,9 @@ class WebhookOutageIT {
     report("all were back after %d s", Duration.between(repaired, Instant.now()).toSeconds());
 
     stopProducing();
-    await(() -> shard.backlog() == 0 && stack.wakeUps() == 0);
+    await(() -> shard.backlog() == 0);
+    wakeEmptyHeaders();
+    await(() -> stack.wakeUps() == 0);
     running = false;
     for (Future<?> chore : chores) {
       chore.get();
@@ -166,6 +171,14 @@ class WebhookOutageIT {
         webhooks.calls().stream().filter(Call::taken).count() - events.get(),
         stream.cutShort(),
         cutShort(retries));
+  }
+
+  /** A kill can leave one without a wake-up. It holds nothing back, and a sweep waits 2 minutes. */
+  private void wakeEmptyHeaders() throws Exception {
+    for (Header header : stack.store().allHeaders(Duration.ofMinutes(1))) {
+      assertThat(header.appended()).as("records of %s", header).isZero();
+      stack.makeDue(ParkedKey.of(header));
+    }
   }
 
   private static void assertEachHealthyEventWasSentOnce(List<Call> calls) {

@@ -6,9 +6,13 @@ import static java.util.stream.Collectors.toList;
 
 import dev.weir.DeadLetter;
 import java.time.Instant;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,10 +27,8 @@ record CauseGroup(LetterSummary oldest, Instant newest, int count) {
 
   /** Groups letters, largest group first. Causes that differ only in their values are alike. */
   static List<CauseGroup> of(List<LetterSummary> letters) {
-    return letters.stream()
-        .collect(groupingBy(CauseGroup::kindOf, LinkedHashMap::new, toList()))
-        .values()
-        .stream()
+    return split(letters, CauseGroup::kindOf)
+        .flatMap(CauseGroup::splitByStatus)
         .map(
             alike ->
                 new CauseGroup(
@@ -35,6 +37,32 @@ record CauseGroup(LetterSummary oldest, Instant newest, int count) {
                     alike.size()))
         .sorted(comparing(CauseGroup::count).reversed())
         .toList();
+  }
+
+  /**
+   * A value that is an HTTP status in every letter tells failures apart, whatever the words around
+   * it. Ids take other values too.
+   */
+  private static Stream<List<LetterSummary>> splitByStatus(List<LetterSummary> alike) {
+    BitSet ids = new BitSet();
+    for (LetterSummary letter : alike) {
+      List<String> values = CauseWording.possibleStatuses(letter.cause());
+      IntStream.range(0, values.size()).filter(i -> values.get(i).isEmpty()).forEach(ids::set);
+    }
+    return split(
+        alike,
+        letter -> {
+          List<String> values = CauseWording.possibleStatuses(letter.cause());
+          return IntStream.range(0, values.size())
+              .filter(i -> !ids.get(i))
+              .mapToObj(values::get)
+              .toList();
+        });
+  }
+
+  private static Stream<List<LetterSummary>> split(
+      List<LetterSummary> letters, Function<LetterSummary, Object> by) {
+    return letters.stream().collect(groupingBy(by, LinkedHashMap::new, toList())).values().stream();
   }
 
   private static Kind kindOf(LetterSummary letter) {

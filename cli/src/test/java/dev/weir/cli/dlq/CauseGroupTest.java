@@ -7,6 +7,8 @@ import dev.weir.DeadLetter;
 import dev.weir.Position;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,6 +43,15 @@ class CauseGroupTest {
           2 | the API answered HTTP 404 for order 17      | the API answered HTTP 503 for order 17
           1 | the API answered HTTP 404 for order 17      | the API answered HTTP 404 for order 503
           2 | refused (Service: S3, Status Code: 403)     | refused (Service: S3, Status Code: 500)
+          2 | the endpoint answered 410                   | the endpoint answered 404
+          2 | the endpoint answered 410                   | the endpoint answered 200
+          2 | hook 17 came back with a 410                | hook 18 came back with a 404
+          2 | delivery failed (503)                       | delivery failed (401)
+          2 | the body was {"status":429}                 | the body was {"status":400}
+          1 | the endpoint answered 410 for order 17      | the endpoint answered 410 for order 18
+          1 | order 404 is unknown                        | order 410 is unknown
+          1 | parcel 404 is unknown                       | parcel 77 is unknown
+          1 | parcel 101 took 404.5 s                     | parcel 102 took 410.5 s
           2 | 404 Not Found                               | 410 Not Found
           2 | failed with SQLSTATE 23505                  | failed with SQLSTATE 22P02
           1 | no account for ann@example.com              | no account for bob.lee@example.org
@@ -56,6 +67,33 @@ class CauseGroupTest {
   void causesAreGroupedAsAPersonWould(int groups, String one, String other) {
     assertThat(CauseGroup.of(List.of(letter("ours", one, 1), letter("ours", other, 2))))
         .hasSize(groups);
+  }
+
+  @Test
+  void theListedCauseOfOneStatusSelectsNoLetterOfAnother() {
+    List<LetterSummary> letters =
+        List.of(
+            letter("ours", "the endpoint answered 410", 1),
+            letter("ours", "the endpoint answered 404", 2),
+            letter("ours", "the endpoint answered 410", 3));
+
+    assertThat(CauseGroup.of(letters))
+        .map(group -> group.oldest().cause())
+        .map(
+            cause ->
+                new LetterFilter(null, Set.of(), Set.of(), Set.of(), Set.of(), cause, null, null))
+        .map(filter -> letters.stream().filter(filter).map(LetterSummary::id).toList())
+        .containsExactly(List.of("id1", "id3"), List.of("id2"));
+  }
+
+  @Test
+  void idsFoldAlthoughSomeLookLikeAStatus() {
+    List<LetterSummary> letters =
+        IntStream.range(0, 1000)
+            .mapToObj(n -> letter("ours", "parcel " + n + " met a " + (n < 600 ? 410 : 404), n))
+            .toList();
+
+    assertThat(CauseGroup.of(letters)).map(CauseGroup::count).containsExactly(600, 400);
   }
 
   private static LetterSummary letter(String consumer, String cause, int second) {

@@ -81,6 +81,10 @@ public final class Weir {
     PrintStream handlerOutput = new PrintStream(new EscapingOutputStream(err), false, UTF_8);
     System.setOut(handlerOutput);
     System.setErr(handlerOutput);
+    return parser(terminal).execute(withHelpLast(args));
+  }
+
+  static CommandLine parser(Terminal terminal) {
     return new CommandLine(new Weir())
         .addSubcommand(new RunCommand(terminal))
         .addSubcommand(new InvokeCommand(terminal))
@@ -94,7 +98,7 @@ public final class Weir {
         .addSubcommand(ParkedCommand.create(terminal))
         .addSubcommand(new CompletionCommand(terminal))
         .setOut(terminal.helpOutput())
-        .setErr(err)
+        .setErr(terminal.err())
         .setSeparator("=")
         .setExpandAtFiles(false)
         .setParameterExceptionHandler((e, unused) -> refuseUsage(e))
@@ -106,12 +110,11 @@ public final class Weir {
                 terminal.clearStatus();
               }
             })
-        .setExecutionExceptionHandler(Weir::fail)
-        .execute(withHelpLast(args));
+        .setExecutionExceptionHandler(Weir::fail);
   }
 
   /** Makes {@code help dlq list} and {@code dlq help list} mean {@code dlq list --help}. */
-  private static String[] withHelpLast(String[] args) {
+  static String[] withHelpLast(String[] args) {
     List<String> words = new ArrayList<>(List.of(args));
     int at = words.indexOf("help");
     if (at == 0 || (at == 1 && Set.of("dlq", "parked").contains(words.get(0)))) {

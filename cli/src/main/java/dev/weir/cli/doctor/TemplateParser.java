@@ -78,11 +78,24 @@ final class TemplateParser {
       throw new DoctorInputException("it is not UTF-8 text");
     }
     String text = decoded.toString();
-    JsonNode root = text.stripLeading().startsWith("{") ? json(text) : yaml(text);
+    JsonNode file = tree(text);
+    // As aws cloudformation get-template prints it, whole or with --query TemplateBody.
+    JsonNode root = file.has("TemplateBody") ? file.path("TemplateBody") : file;
+    if (root.isTextual() && (file.isObject() || text.stripLeading().startsWith("\""))) {
+      try {
+        root = tree(root.asText());
+      } catch (DoctorInputException e) {
+        throw new DoctorInputException("in its TemplateBody, " + e.getMessage());
+      }
+    }
     if (!root.path("Resources").isObject()) {
       throw new DoctorInputException("it is not a CloudFormation template: it has no Resources");
     }
     return root;
+  }
+
+  private static JsonNode tree(String text) {
+    return text.stripLeading().startsWith("{") ? json(text) : yaml(text);
   }
 
   private static JsonNode json(String text) {

@@ -9,6 +9,8 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Turns JSON arrays, however they are laid out, into a line for each element. It holds one. */
 public final class ArrayLines extends InputStream {
@@ -16,7 +18,8 @@ public final class ArrayLines extends InputStream {
   private ByteArrayInputStream line = new ByteArrayInputStream(new byte[0]);
 
   public ArrayLines(InputStream arrays) throws IOException {
-    parser = NdjsonInput.JSON.createParser(arrays);
+    // Given the bytes, this factory would replace those that are not UTF-8.
+    parser = NdjsonInput.JSON.createParser(new UnicodeReader(arrays));
   }
 
   @Override
@@ -45,6 +48,8 @@ public final class ArrayLines extends InputStream {
         }
       }
       return true;
+    } catch (CharacterCodingException e) {
+      throw new IOException("it is not UTF-8 text: it has another encoding, or is compressed", e);
     } catch (JsonProcessingException e) {
       // Jackson's message would quote the input.
       throw new IOException("its JSON breaks" + at(parser.currentLocation()), e);
@@ -60,6 +65,11 @@ public final class ArrayLines extends InputStream {
           json.writeNumber(parser.getText());
         } else {
           json.copyCurrentEvent(parser);
+        }
+        if (bytes.size() > NdjsonInput.MAX_LINE_BYTES) {
+          throw new IOException(
+              ("an element is longer than " + NdjsonInput.MAX_LINE_BYTES + " bytes")
+                  + at(parser.currentLocation()));
         }
       } while (!json.getOutputContext().inRoot() && parser.nextToken() != null);
     }

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.async.ByteArrayFeeder;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
@@ -29,6 +31,7 @@ public final class NdjsonInput implements Closeable {
           .streamReadConstraints(
               StreamReadConstraints.builder().maxNameLength(MAX_LINE_BYTES).build())
           .build();
+  private static final JsonFactory PIECEWISE = new JsonFactory();
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
   private final InputStream in;
@@ -36,6 +39,7 @@ public final class NdjsonInput implements Closeable {
   private final byte[] buffer = new byte[1 << 16];
   private int position;
   private int limit;
+  private boolean begun;
   private boolean ended;
   private boolean afterCarriageReturn;
   private long number;
@@ -54,8 +58,19 @@ public final class NdjsonInput implements Closeable {
   /**
    * Returns the next line that is not blank, or null at the end. A bad line is returned too, with
    * its {@link Line#problem() problem}.
+   *
+   * @throws NotNdjsonException in place of the first line, if the input has another form
    */
   public @Nullable Line next() throws IOException {
+    Line line = nextLine();
+    if (line != null && !begun) {
+      begun = true;
+      NotNdjsonException.check(line);
+    }
+    return line;
+  }
+
+  private @Nullable Line nextLine() throws IOException {
     while (fill()) {
       ByteArrayOutputStream kept = new ByteArrayOutputStream();
       long length = readLine(kept);
@@ -184,6 +199,31 @@ public final class NdjsonInput implements Closeable {
     /** Returns whether the line is over the limit, so that its bytes were not kept. */
     public boolean tooLong() {
       return tooLong;
+    }
+
+    /** Returns whether the line starts as a JSON array does. */
+    public boolean startsArray() {
+      return new String(data, UTF_8).stripLeading().startsWith("[");
+    }
+
+    /**
+     * Returns whether the line starts an object or array that the next line could go on with. The
+     * lines after it may then be valid JSON, and yet be no records.
+     */
+    public boolean isUnfinished() {
+      if (fault == null) {
+        return false;
+      }
+      byte[] withEnd = (new String(data, UTF_8) + "\n").getBytes(UTF_8);
+      try (JsonParser json = PIECEWISE.createNonBlockingByteArrayParser()) {
+        ((ByteArrayFeeder) json.getNonBlockingInputFeeder()).feedInput(withEnd, 0, withEnd.length);
+        while (json.nextToken() != JsonToken.NOT_AVAILABLE) {
+          // Only the depth at the end counts.
+        }
+        return !json.getParsingContext().inRoot();
+      } catch (IOException broken) {
+        return false;
+      }
     }
 
     /**

@@ -17,9 +17,11 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
+import java.io.Writer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.zip.GZIPInputStream;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -82,6 +84,7 @@ public final class InvokeCommand implements Runnable {
     PrintWriter err = terminal.err();
     Duration timeout = arguments.timeout();
     byte[] json = readEvent();
+    requireText(json);
     OutcomeReport report = new OutcomeReport(err::println, verbose);
     try {
       LocalFunction function = arguments.start(err);
@@ -122,6 +125,15 @@ public final class InvokeCommand implements Runnable {
       }
     } catch (IOException e) {
       throw Terminal.unreadable(event, String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** The parser would blame the JSON, or miss bad bytes in a field that it skips. */
+  private void requireText(byte[] file) {
+    try {
+      new UnicodeReader(new ByteArrayInputStream(file)).transferTo(Writer.nullWriter());
+    } catch (IOException e) {
+      throw Terminal.unreadable(event, "it is not UTF-8 text");
     }
   }
 

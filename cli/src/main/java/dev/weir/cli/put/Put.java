@@ -1,13 +1,12 @@
 package dev.weir.cli.put;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weir.cli.console.CommandFailure;
 import dev.weir.cli.input.ArrayLines;
 import dev.weir.cli.input.KeyChoice;
 import dev.weir.cli.input.KeyChoice.NoKeyException;
 import dev.weir.cli.input.NdjsonInput;
 import dev.weir.cli.input.NdjsonInput.Line;
+import dev.weir.cli.input.NotNdjsonException;
 import dev.weir.operations.read.StreamName;
 import dev.weir.operations.read.Timekeeper;
 import java.io.FilterInputStream;
@@ -132,6 +131,9 @@ final class Put {
           if (ordered) {
             return stopped("a later line could overtake it");
           }
+          if (line.isUnfinished()) {
+            return stopped("later lines may be parts of the JSON value that it starts");
+          }
         }
         if (writer.failedKeys() >= MAX_FAILED_KEYS) {
           return stopped("lines of " + MAX_FAILED_KEYS + " keys have failed");
@@ -141,13 +143,19 @@ final class Put {
     } catch (InterruptedIOException e) {
       return stopped("interrupted");
     } catch (IOException e) {
+      if (lastLine == 0) {
+        boolean splittable = e instanceof NotNdjsonException form && form.isArray();
+        throw CommandFailure.badInput(
+            ("the input cannot be read, so nothing was sent: " + e.getMessage())
+                + (splittable ? ", and so does --array split" : ""));
+      }
       return stopped("the input cannot be read: " + e.getMessage());
     }
   }
 
   /** An array may be one record or many, and a put cannot be taken back. */
   private static void refuseArray(Line first) {
-    if (new String(first.data(), UTF_8).stripLeading().startsWith("[")) {
+    if (first.startsArray()) {
       throw CommandFailure.badInput(
           ("line " + first.number() + " starts a JSON array, so nothing was sent:")
               + " add --array split for a record of each element,"

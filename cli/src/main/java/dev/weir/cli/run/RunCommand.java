@@ -9,6 +9,7 @@ import dev.weir.cli.console.Terminal;
 import dev.weir.cli.input.KeyChoice;
 import dev.weir.cli.input.KeyOptions;
 import dev.weir.cli.input.NdjsonInput;
+import dev.weir.cli.input.NotNdjsonException;
 import dev.weir.cli.input.SpanOptions;
 import dev.weir.cli.local.HandlerArguments;
 import dev.weir.cli.local.LocalFunction;
@@ -204,11 +205,17 @@ public final class RunCommand implements Callable<Integer> {
       RunLoop.Settings settings =
           new RunLoop.Settings(batchSize, retries, realTime, parking.equals("on"));
       RunLoop loop = new RunLoop(settings, target, report, stop.timekeeper(), stop::isRaised);
+      boolean hasRecords = true;
       try {
         ended = loop.run(source);
+      } catch (NotNdjsonException e) {
+        hasRecords = false;
+        throw e;
       } finally {
-        loop.leave(source);
-        report.printAccount(ended);
+        if (hasRecords) {
+          loop.leave(source);
+          report.printAccount(ended);
+        }
       }
     }
     long parked = report.account().count(Fate.PARKED);

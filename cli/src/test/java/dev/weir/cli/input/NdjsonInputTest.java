@@ -45,7 +45,7 @@ class NdjsonInputTest {
 
   @Test
   void namesBadLinesAndGoesOn() throws IOException {
-    assertThat(read("{\"a\":\n1 2\n\"\u00e9\"\n123456789\n{}x\n{}".getBytes(ISO_8859_1), 8))
+    assertThat(read("{\"a\":}\n1 2\n\"\u00e9\"\n123456789\n{}x\n{}".getBytes(ISO_8859_1), 8))
         .map(Line::problem)
         .containsExactly(
             "line 1 is not JSON",

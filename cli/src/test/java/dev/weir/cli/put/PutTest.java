@@ -11,6 +11,7 @@ import dev.weir.operations.read.FakeTime;
 import dev.weir.operations.read.StreamName;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -110,8 +111,31 @@ class PutTest {
 
     assertThatThrownBy(() -> put(file))
         .isInstanceOf(CommandFailure.class)
-        .hasMessageContainingAll("JSON array", "--array split", "--array keep");
+        .hasMessageContainingAll("JSON array", "--array split");
     assertThat(bodies).isEmpty();
+  }
+
+  @Test
+  void partsOfALaterValueOverSeveralLinesAreNotSent() throws Exception {
+    acceptAfterDropping(0);
+    byte[] file = "{\"k\":1}\n{\n\"tags\": [\n\"fragment\"\n]\n}\n".getBytes(UTF_8);
+
+    Put.Result result = put(new ByteArrayInputStream(file), KeyChoice.random(), false);
+
+    assertThat(bodies).singleElement().asString().doesNotContain("fragment");
+    assertThat(result).isEqualTo(new Put.Result(1, 1, false));
+    assertThat(notes).last().asString().contains("nothing after line 2", "parts of");
+  }
+
+  @Test
+  void anElementWithoutEndIsNotHeldInMemory() {
+    array = Put.ArrayInput.SPLIT;
+    String element = "[[" + ("\"" + "x".repeat(1 << 10) + "\",").repeat(12 << 10);
+    InputStream in = new ByteArrayInputStream(element.getBytes(UTF_8));
+
+    assertThatThrownBy(() -> put(in, KeyChoice.random(), false))
+        .hasMessageContaining("an element is longer than");
+    assertThat(in).isNotEmpty();
   }
 
   @Test
@@ -165,6 +189,11 @@ class PutTest {
   }
 
   private Put.Result put(String lines) throws InterruptedException {
+    return put(new ByteArrayInputStream(lines.getBytes(UTF_8)), KeyChoice.field("k"), true);
+  }
+
+  private Put.Result put(InputStream in, KeyChoice keys, boolean ordered)
+      throws InterruptedException {
     try (KinesisClient kinesis =
         KinesisClient.builder()
             .region(Region.US_EAST_1)
@@ -173,7 +202,7 @@ class PutTest {
             .overrideConfiguration(calls -> calls.retryStrategy(retry -> retry.maxAttempts(2)))
             .build()) {
       return new Put(kinesis, StreamName.parse("orders"), new FakeTime(), notes::add, progress::add)
-          .run(new ByteArrayInputStream(lines.getBytes(UTF_8)), KeyChoice.field("k"), true, array);
+          .run(in, keys, ordered, array);
     }
   }
 }

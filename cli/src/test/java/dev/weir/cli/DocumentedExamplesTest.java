@@ -35,8 +35,11 @@ import picocli.CommandLine.ParseResult;
 class DocumentedExamplesTest {
   private static final Set<String> OF_OTHER_TOOLS =
       Set.of("--cached", "--parameter-overrides", "--query");
-  private static final Set<String> LABELS_WITH_A_SYNTAX =
-      Set.of("LENGTH", "TIME", "WHERE", "N", "RATE", "SIZE", "REASON", "on|off", "split|keep");
+
+  /** The labels of options that name something. The value of any other option is tried. */
+  private static final String NAMING_LABELS =
+      "NAME|REGION|ARN|URL|FILE|FOLDER|TEXT|KEY|KEY=VALUE|FIELD|LETTER|ID|FUNCTION|CLASS|JARS|TABLE"
+          + "|QUEUE|STREAM|PACKAGE";
 
   /** What each command needs to come as far as reading its options. One of the ways must do. */
   private static final Map<String, List<String>> RUNS =
@@ -235,7 +238,7 @@ class DocumentedExamplesTest {
   }
 
   private static boolean hasSyntax(OptionSpec option) {
-    return LABELS_WITH_A_SYNTAX.contains(option.paramLabel())
+    return (option.arity().max() > 0 && !option.paramLabel().matches(NAMING_LABELS))
         || option.longestName().equals("--ignore");
   }
 

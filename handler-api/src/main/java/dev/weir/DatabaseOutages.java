@@ -2,11 +2,13 @@ package dev.weir;
 
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLRecoverableException;
 import java.sql.SQLTransientConnectionException;
 import java.util.NoSuchElementException;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** The ways in which JDBC, connection pools and Redis clients say that no record would succeed. */
+/** The ways in which database clients and connection pools say that no record would succeed. */
 final class DatabaseOutages {
   private static final Set<String> SQL_STATE_CLASSES =
       Set.of(
@@ -22,21 +24,66 @@ final class DatabaseOutages {
           "57", // shutting down, starting up or cancelled
           "58"); // the server's own I/O
 
+  /** The handler's own doing, which waiting does not mend. */
+  private static final Set<String> MISUSED_TRANSACTION =
+      Set.of(
+          "25001", // a statement that cannot come in mid-transaction
+          "25P02"); // a statement after one that failed
+
+  /** MySQL also gives it for a file that a statement may not use. */
+  private static final int MYSQL_OPTION_PREVENTS_STATEMENT = 1290;
+
   private DatabaseOutages() {}
 
   static boolean include(Link link) {
-    return isSqlOutage(link.error()) || poolHasNoConnection(link) || isRedisOutage(link);
+    return isSqlOutage(link)
+        || poolHasNoConnection(link)
+        || isRedisOutage(link)
+        || isMongoDbOutage(link);
   }
 
-  private static boolean isSqlOutage(Throwable error) {
+  private static boolean isSqlOutage(Link link) {
+    Throwable error = link.error();
     if (error instanceof SQLTransientConnectionException
-        || error instanceof SQLNonTransientConnectionException) {
+        || error instanceof SQLNonTransientConnectionException
+        || error instanceof SQLRecoverableException) {
       return true;
     }
-    String state = error instanceof SQLException sql ? sql.getSQLState() : null;
+    if (error instanceof SQLException sql) {
+      return isOutageState(sql.getSQLState()) || isReadOnlyMySql(sql.getErrorCode(), error);
+    }
+    return link.isA("R2dbcException") && isR2dbcOutage(error);
+  }
+
+  private static boolean isR2dbcOutage(Throwable error) {
+    try {
+      Class<?> type = error.getClass();
+      return (type.getMethod("getSqlState").invoke(error) instanceof String state
+              && isOutageState(state))
+          || (type.getMethod("getErrorCode").invoke(error) instanceof Integer code
+              && isReadOnlyMySql(code, error));
+    } catch (ReflectiveOperationException namesake) {
+      return false;
+    }
+  }
+
+  private static boolean isOutageState(@Nullable String state) {
     return state != null
         && state.length() >= 2
-        && SQL_STATE_CLASSES.contains(state.substring(0, 2));
+        && SQL_STATE_CLASSES.contains(state.substring(0, 2))
+        && !MISUSED_TRANSACTION.contains(state);
+  }
+
+  private static boolean isReadOnlyMySql(int code, Throwable error) {
+    return code == MYSQL_OPTION_PREVENTS_STATEMENT
+        && String.valueOf(error.getMessage()).contains("-read-only");
+  }
+
+  /** No server or connection was to be had. Only the subclass can also mean a slow operation. */
+  private static boolean isMongoDbOutage(Link link) {
+    return link.isA("MongoOperationTimeoutException")
+        ? link.says("Timed out while waiting for a server")
+        : link.isA("MongoTimeoutException");
   }
 
   /** These pools and wrappers give no SQLSTATE. */
@@ -76,6 +123,7 @@ final class DatabaseOutages {
             "READONLY ",
             "CLUSTERDOWN ",
             "MASTERDOWN ",
+            "OOM command not allowed",
             "NOAUTH ",
             "WRONGPASS ",
             "ERR max number of clients");

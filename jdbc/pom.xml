@@ -35,7 +35,7 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
-      <scope>test</scope>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>com.zaxxer</groupId>
@@ -53,6 +53,32 @@
     <plugins>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <executions>
+          <!-- This driver gives even its BEGIN a name, which a pooler can mix up. -->
+          <execution>
+            <id>old-driver</id>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/PgBouncerIT.java</include>
+              </includes>
+              <reportNameSuffix>old-driver</reportNameSuffix>
+              <classpathDependencyExcludes>
+                <exclude>org.postgresql:postgresql</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.postgresql</groupId>
+                  <artifactId>postgresql</artifactId>
+                  <version>42.7.4</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -20,6 +20,7 @@ final class ClaimTable {
   private static final int PRUNE_SECONDS = 2;
 
   private static final String UNIQUE_VIOLATION = "23505";
+  private static final String READ_ONLY = "25006";
 
   private final String consumer;
   private final String insert;
@@ -32,33 +33,74 @@ final class ClaimTable {
 
   ClaimTable(Claims claims) {
     consumer = claims.consumer;
-    insert =
+    String add =
         "INSERT INTO "
             + claims.table
             + " (claim, consumer, version) SELECT unnest(?::bytea[]), ?, 1";
-    insertNew = insert + " ON CONFLICT (claim) DO NOTHING RETURNING claim";
-    select = "SELECT claim FROM " + claims.table + " WHERE claim = ANY (?::bytea[])";
+    insert = Transaction.SEAL + "; " + within(CLAIM_SECONDS, add);
+    insertNew =
+        Transaction.SEAL
+            + "; "
+            + within(CLAIM_SECONDS, add + " ON CONFLICT (claim) DO NOTHING RETURNING claim");
+    select =
+        within(
+            CLAIM_SECONDS, "SELECT claim FROM " + claims.table + " WHERE claim = ANY (?::bytea[])");
     delete = "DELETE FROM " + claims.table + " WHERE claim = ANY (?::bytea[])";
     String old = " consumer = ? AND claimed_at < now() - ? * interval '1 second'";
     // The condition is repeated because each partition of a table has the same addresses. IS TRUE
     // keeps it off the index, where stale statistics would have all old claims read for each step.
     prune =
-        "DELETE FROM "
-            + claims.table
-            + " WHERE ctid = ANY (ARRAY(SELECT ctid FROM "
-            + claims.table
-            + " WHERE"
-            + old
-            + " ORDER BY claimed_at LIMIT ?)) AND ("
-            + old
-            + ") IS TRUE";
+        within(
+            PRUNE_SECONDS,
+            "DELETE FROM "
+                + claims.table
+                + " WHERE ctid = ANY (ARRAY(SELECT ctid FROM "
+                + claims.table
+                + " WHERE"
+                + old
+                + " ORDER BY claimed_at LIMIT ?)) AND ("
+                + old
+                + ") IS TRUE");
+  }
+
+  /**
+   * Has the server end the statement after that time, and then puts the handler's own limit back.
+   * The driver's timeout is a cancel request, which a proxy may drop. All goes in one round trip.
+   */
+  private static String within(int seconds, String sql) {
+    return "SELECT set_config('weir.statement_timeout', current_setting('statement_timeout'), true),"
+        + " set_config('statement_timeout', '"
+        + seconds
+        + "s', true); "
+        + sql
+        + "; SELECT set_config('statement_timeout', current_setting('weir.statement_timeout'), true)";
+  }
+
+  /** Runs what {@link #within} made, and moves to the result of the statement in it. */
+  private static void execute(PreparedStatement statement) throws SQLException {
+    if (!statement.execute()) {
+      statement.getMoreResults(); // Past the seal.
+    }
+    statement.getMoreResults();
   }
 
   /**
    * Returns those that nobody had claimed, waiting for any transaction that is about to. It must be
-   * the first statement of its own.
+   * the first statement of its own, which it {@linkplain Transaction#SEAL seals}.
    */
   Set<Claim> claim(Connection connection, Collection<Claim> claims) throws SQLException {
+    try {
+      return insert(connection, claims);
+    } catch (SQLException e) {
+      if (READ_ONLY.equals(e.getSQLState())) {
+        // A pool would keep this connection, and only a new one can find the new primary.
+        connection.abort(Runnable::run);
+      }
+      throw e;
+    }
+  }
+
+  private Set<Claim> insert(Connection connection, Collection<Claim> claims) throws SQLException {
     Set<Claim> wanted = new LinkedHashSet<>(claims); // Those of ids come nearly sorted.
     Array array = connection.createArrayOf("bytea", inOrder(wanted));
     // Duplicates are rare, and ON CONFLICT makes each row half as dear again.
@@ -75,7 +117,7 @@ final class ClaimTable {
 
   private boolean claimAll(Connection connection, Array claims) throws SQLException {
     try (PreparedStatement statement = prepare(connection, insert, claims)) {
-      statement.executeUpdate();
+      statement.execute();
       return true;
     } catch (SQLException e) {
       if (!UNIQUE_VIOLATION.equals(e.getSQLState())) {
@@ -89,7 +131,6 @@ final class ClaimTable {
   private PreparedStatement prepare(Connection connection, String sql, Array claims)
       throws SQLException {
     PreparedStatement statement = connection.prepareStatement(sql);
-    statement.setQueryTimeout(CLAIM_SECONDS);
     statement.setArray(1, claims);
     statement.setString(2, consumer);
     return statement;
@@ -98,7 +139,6 @@ final class ClaimTable {
   /** Returns those that are committed. */
   Set<Claim> find(Connection connection, Collection<Claim> claims) throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(select)) {
-      statement.setQueryTimeout(CLAIM_SECONDS);
       statement.setArray(1, connection.createArrayOf("bytea", inOrder(claims)));
       return claimsFrom(statement);
     }
@@ -106,7 +146,8 @@ final class ClaimTable {
 
   private static Set<Claim> claimsFrom(PreparedStatement query) throws SQLException {
     Set<Claim> claims = new HashSet<>();
-    try (ResultSet rows = query.executeQuery()) {
+    execute(query);
+    try (ResultSet rows = query.getResultSet()) {
       while (rows.next()) {
         claims.add(new Claim(rows.getBytes(1)));
       }
@@ -124,13 +165,13 @@ final class ClaimTable {
   /** Deletes at most so many claims that are older than this, and returns how many. */
   int prune(Connection connection, Duration lifetime, int most) throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(prune)) {
-      statement.setQueryTimeout(PRUNE_SECONDS);
       statement.setString(1, consumer);
       statement.setLong(2, lifetime.toSeconds());
       statement.setInt(3, most);
       statement.setString(4, consumer);
       statement.setLong(5, lifetime.toSeconds());
-      return statement.executeUpdate();
+      execute(statement);
+      return statement.getUpdateCount();
     }
   }
 

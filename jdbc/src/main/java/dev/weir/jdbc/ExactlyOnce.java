@@ -72,7 +72,7 @@ final class ExactlyOnce<T> {
       if (fresh.isEmpty()) {
         return;
       }
-      call(fresh, records.size() > 1, connection);
+      call(fresh, records.size() > 1, transaction);
       Set<Claim> skipped = claimsOfSkipped(records, wanted);
       if (!skipped.isEmpty()) {
         var unused = ownStep(first, () -> table.giveBack(connection, skipped));
@@ -87,10 +87,10 @@ final class ExactlyOnce<T> {
     }
   }
 
-  private void call(List<KinesisRecord<T>> fresh, boolean hasOthers, Connection connection)
+  private void call(List<KinesisRecord<T>> fresh, boolean hasOthers, Transaction transaction)
       throws Exception {
     try {
-      work.run(Collections.unmodifiableList(fresh), LentConnection.of(connection));
+      work.run(Collections.unmodifiableList(fresh), LentConnection.of(transaction));
     } catch (PartialFailureException partial) {
       Set<KinesisRecord<?>> named = partial.causes().keySet();
       if (!new HashSet<KinesisRecord<?>>(fresh).containsAll(named)) {
@@ -99,6 +99,8 @@ final class ExactlyOnce<T> {
       }
       // One error aborts a transaction, and a driver then fails every row. Alone, each is judged.
       throw hasOthers ? new RolledBackException(named, partial.getCause()) : partial;
+    } catch (Exception e) {
+      throw Transaction.isAborted(e) ? Transaction.wentOnAfterAnError(e) : e;
     }
   }
 

@@ -53,8 +53,9 @@ public abstract class JdbcHandler<T> extends KinesisBatchHandler<T> implements C
    * throws counts as for {@link KinesisBatchHandler#handle}. A record that it {@linkplain
    * KinesisRecord#skip skips} keeps no claim, so change nothing for one.
    *
-   * @param connection for this call only. It refuses to commit or roll back, and ignores {@code
-   *     close}. Savepoints work
+   * @param connection for this call only. It refuses to commit, and ignores {@code close}. After
+   *     {@code rollback()} nothing of the call is kept, and a return fails the record. Savepoints
+   *     work
    */
   protected abstract void handle(KinesisRecord<T> record, Connection connection) throws Exception;
 

@@ -1,10 +1,12 @@
 package dev.weir.jdbc;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.weir.KinesisRecord;
 import dev.weir.localservices.LocalPostgres;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -20,6 +22,8 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * which notes every write that was committed.
  */
 final class Database implements BeforeAllCallback, BeforeEachCallback, AfterAllCallback {
+  static final String INSERT = "INSERT INTO effects (name) VALUES (?)";
+
   final HikariDataSource pool = new HikariDataSource();
   final Claims claims = Claims.of("consumer", pool);
   LocalPostgres server;
@@ -39,6 +43,28 @@ final class Database implements BeforeAllCallback, BeforeEachCallback, AfterAllC
     execute("DROP TABLE IF EXISTS weir_claims, effects");
     execute("CREATE TABLE effects (n serial, name varchar(8))");
     execute(claims.definition());
+  }
+
+  /** Returns a pool with the documented limits, for the test to close. */
+  static HikariDataSource poolAt(String url, int connections) {
+    HikariDataSource pool = new HikariDataSource();
+    pool.setJdbcUrl(url);
+    pool.setMaximumPoolSize(connections);
+    pool.setMinimumIdle(0);
+    pool.setConnectionTimeout(5_000);
+    pool.addDataSourceProperty("socketTimeout", "15");
+    return pool;
+  }
+
+  /** Adds a row to {@code effects} for each record. */
+  static void write(List<KinesisRecord<String>> records, Connection connection)
+      throws SQLException {
+    try (PreparedStatement insert = connection.prepareStatement(INSERT)) {
+      for (KinesisRecord<String> record : records) {
+        insert.setString(1, record.payload());
+        insert.executeUpdate();
+      }
+    }
   }
 
   void execute(String sql) throws SQLException {

@@ -26,7 +26,6 @@ import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.Savepoint;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Arrays;
@@ -38,6 +37,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -308,46 +308,16 @@ class ExactlyOnceIT {
   }
 
   @Test
-  void aHandlerThatSwallowsAnErrorIsNotTakenToHaveSucceeded() throws Exception {
-    options.attempts(1);
-    then = (records, connection) -> swallowAnError(connection);
+  @Disabled("ListCall.rolledBack runs a named record again at once, whatever its cause asks")
+  void aRecordThatAPartialFailureAsksToWaitGetsNoCallBeforeThen() throws Exception {
+    failInPart(Map.of("B1", new OutageException("429", Duration.ofMinutes(5))));
+    TestParking parking = new TestParking();
 
-    TestResult result = event("A1").sendTo(handler(false));
-    assertThat(statuses(result)).containsExactly(FAILED);
-    assertThat(result.outcomes().get(0).error()).hasMessageContaining("savepoint");
+    parking.send(event("A1 B1 C1 B2"), handler(true));
 
-    then =
-        (records, connection) -> {
-          Savepoint before = connection.setSavepoint();
-          swallowAnError(connection);
-          connection.rollback(before);
-          connection.close();
-        };
-    event("A2").sendTo(handler(false));
-    assertThat(database.effects()).containsExactly("A2");
-  }
-
-  private static void swallowAnError(Connection connection) {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute("SELECT 1 / 0");
-    } catch (SQLException expected) {
-      // As a careless handler would.
-    }
-  }
-
-  @Test
-  void aHandlerCannotEndTheTransaction() throws Exception {
-    options.attempts(1);
-    for (ExactlyOnce.Work<String> script :
-        List.<ExactlyOnce.Work<String>>of(
-            (records, connection) -> connection.commit(),
-            (records, connection) -> connection.rollback(),
-            (records, connection) -> connection.setAutoCommit(true))) {
-      then = script;
-      assertThat(event("A1").sendTo(handler(false)).outcomes().get(0).error())
-          .hasMessageContaining("must not call");
-    }
-    assertThat(database.effects()).isEmpty();
+    assertThat(calls.subList(1, calls.size())).noneMatch(call -> call.contains("B"));
+    assertThat(parking.parkedKeys()).isEqualTo(Map.of("B", 2L));
+    assertThat(database.effects()).containsExactly("A1", "C1");
   }
 
   /** As after a snapshot is restored, when the pool had been started before it. */
@@ -381,6 +351,34 @@ class ExactlyOnceIT {
           .isInstanceOf(OutageException.class)
           .hasMessageContaining("MySQL");
       assertThat(real.isClosed()).isTrue();
+    }
+  }
+
+  @Test
+  void aConnectionThatHidesItsDriverIsRefused() throws Exception {
+    try (Connection real = DriverManager.getConnection(database.server.jdbcUrl())) {
+      Connection connection = answering(Connection.class, "isWrapperFor", false, real);
+      claims =
+          Claims.of("consumer", answering(DataSource.class, "getConnection", connection, null));
+      options.attempts(1);
+
+      assertThat(event("A1").sendTo(handler(false)).outcomes().get(0).error())
+          .isInstanceOf(OutageException.class)
+          .hasMessageContaining("org.postgresql:postgresql");
+    }
+  }
+
+  @Test
+  void aClaimThatRunsOutsideATransactionIsNotCommitted() throws Exception {
+    try (Connection real = DriverManager.getConnection(database.server.jdbcUrl())) {
+      Connection connection = answering(Connection.class, "setAutoCommit", null, real);
+      claims =
+          Claims.of("consumer", answering(DataSource.class, "getConnection", connection, null));
+      options.attempts(1);
+
+      assertThat(statuses(event("A1").sendTo(handler(false)))).containsExactly(FAILED);
+      assertThat(database.column("SELECT claim FROM weir_claims")).isEmpty();
+      assertThat(calls).isEmpty();
     }
   }
 

@@ -43,6 +43,25 @@
       <artifactId>spring-boot-starter-jdbc</artifactId>
       <version>4.2.0</version>
     </dependency>
+    <!-- Only a recipe uses it, so it stays out of the function's jar. -->
+    <dependency>
+      <groupId>org.jooq</groupId>
+      <artifactId>jooq</artifactId>
+      <version>3.19.24</version>
+      <scope>provided</scope>
+    </dependency>
+    <!-- jOOQ's classes have its annotations, and the compiler warns without them. -->
+    <dependency>
+      <groupId>jakarta.xml.bind</groupId>
+      <artifactId>jakarta.xml.bind-api</artifactId>
+      <version>4.0.2</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>weir-local-services</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-testing</artifactId>
@@ -68,6 +87,9 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

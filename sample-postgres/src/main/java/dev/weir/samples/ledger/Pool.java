@@ -9,13 +9,19 @@ final class Pool {
   private Pool() {}
 
   static DataSource of(int connections) {
+    return of(
+        Objects.requireNonNull(System.getenv("JDBC_URL"), "JDBC_URL is not set"), connections);
+  }
+
+  static HikariDataSource of(String url, int connections) {
     // With this constructor the pool starts at its first use, so a snapshot holds no connection.
     HikariDataSource pool = new HikariDataSource();
-    pool.setJdbcUrl(Objects.requireNonNull(System.getenv("JDBC_URL"), "JDBC_URL is not set"));
+    pool.setJdbcUrl(url);
     pool.setMaximumPoolSize(connections);
     pool.setMinimumIdle(0);
     pool.setConnectionTimeout(5_000);
     pool.addDataSourceProperty("socketTimeout", "15"); // A blocked read ignores interrupts.
+    pool.addDataSourceProperty("targetServerType", "primary"); // Never a standby.
     return pool;
   }
 }

@@ -15,13 +15,13 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Behind PgBouncer in transaction mode. Each client's driver names its statements S_1, S_2 and so
@@ -125,18 +125,29 @@ class PgBouncerIT {
     }
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {false, true})
+  @Test
   @EnabledIfSystemProperty(named = "weir.fullJdbc", matches = "true")
-  void aHundredThousandPaymentsHaveOneEffectEach(boolean bulk) throws Exception {
+  void aHundredThousandPaymentsHaveOneEffectEach() throws Exception {
+    sendAHundredThousand(false);
+  }
+
+  @Test
+  @EnabledIfSystemProperty(named = "weir.fullJdbc", matches = "true")
+  void soDoAHundredThousandInLists() throws Exception {
+    sendAHundredThousand(true);
+  }
+
+  private static void sendAHundredThousand(boolean bulk) throws Exception {
     try (LocalPgBouncer bouncer = new LocalPgBouncer(database.server, 4);
         HikariDataSource pool = Database.poolAt(bouncer.jdbcUrl(), 8)) {
       pool.addDataSourceProperty("targetServerType", "primary");
-      RequestStreamHandler handler = handler(bulk, pool, HandlerOptions.builder().concurrency(8));
-      int failed = 0;
-      for (int from = 0; from < 100_000; from += 500) {
-        failed += deliver(payments(from, 500), handler);
-      }
+      HandlerOptions.Builder options = HandlerOptions.builder().concurrency(bulk ? 1 : 8);
+      IntStream batches = IntStream.range(0, 200);
+      // A bulk handler uses one connection, so it takes several to share the server's.
+      int failed =
+          (bulk ? batches.parallel() : batches)
+              .map(batch -> deliver(payments(batch * 500, 500), handler(bulk, pool, options)))
+              .sum();
 
       List<String> counts = database.column(COUNTS);
       try (Connection connection = pool.getConnection()) {

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -16,32 +17,53 @@ public final class DeadLetterSinks {
   /** The environment variable that holds the queue's URL. */
   public static final String QUEUE_URL_VARIABLE = "DEAD_LETTER_QUEUE_URL";
 
+  /** The variable that holds the URL of a second queue, which gets a copy of every letter. */
+  public static final String COPY_QUEUE_URL_VARIABLE = "DEAD_LETTER_COPY_QUEUE_URL";
+
   private DeadLetterSinks() {}
 
   /**
-   * Returns the sink for the queue in {@code DEAD_LETTER_QUEUE_URL}. It loads no class of the AWS
-   * SDK before its first letter. Without a URL the sink refuses every letter and says how to set
-   * one, except that it prints them where {@code sam local} has put a logical id in the variable.
+   * Returns the sink for the queue in {@code DEAD_LETTER_QUEUE_URL}, and for the one in {@code
+   * DEAD_LETTER_COPY_QUEUE_URL} if that is set. It loads no class of the AWS SDK before its first
+   * letter. Without a URL the sink refuses every letter and says how to set one, except that it
+   * prints them where {@code sam local} has put a logical id in the variable.
    */
   public static DeadLetterSink fromEnvironment(Function<String, @Nullable String> env) {
     String value = env.apply(QUEUE_URL_VARIABLE);
     if (value == null || value.isBlank()) {
-      return refusing("is not set");
+      return refusing(QUEUE_URL_VARIABLE + " is not set");
     }
     String url = value.strip();
     if (isUrl(url)) {
-      Lazy<DeadLetterSink> sqs = new Lazy<>(() -> new SqsSink(url));
+      Lazy<DeadLetterSink> sqs = new Lazy<>(() -> withCopy(new SqsSink(url), env));
       return (letters, timeout) -> sqs.get().send(letters, timeout);
     }
-    if ("true".equals(env.apply("AWS_SAM_LOCAL"))) {
-      return new Printing();
+    return isSamLocal(env) ? new Printing() : refusing(notAUrl(QUEUE_URL_VARIABLE, url));
+  }
+
+  /** Returns a sink that also writes to the copy queue, if the environment names one. */
+  public static DeadLetterSink withCopy(SqsSink queue, Function<String, @Nullable String> env) {
+    String url = Objects.requireNonNullElse(env.apply(COPY_QUEUE_URL_VARIABLE), "").strip();
+    if (url.isEmpty() || (!isUrl(url) && isSamLocal(env))) {
+      return queue;
     }
-    return refusing("is \"" + Clip.to(200, url) + "\", which is not a URL");
+    if (url.equals(queue.queueUrl())) {
+      return new CopyingSink(queue, refusing("it is the dead-letter queue itself"));
+    }
+    return new CopyingSink(queue, isUrl(url) ? queue.to(url) : refusing(notAUrl("it", url)));
   }
 
   /** Returns whether the sink accepts letters without keeping them. */
   public static boolean onlyPrints(DeadLetterSink sink) {
     return sink instanceof Printing;
+  }
+
+  private static boolean isSamLocal(Function<String, @Nullable String> env) {
+    return "true".equals(env.apply("AWS_SAM_LOCAL"));
+  }
+
+  private static String notAUrl(String subject, String value) {
+    return subject + " is \"" + Clip.to(200, value) + "\", which is not a URL";
   }
 
   private static boolean isUrl(String text) {
@@ -59,10 +81,7 @@ public final class DeadLetterSinks {
   private static DeadLetterSink refusing(String fault) {
     return (letters, timeout) -> {
       String cause =
-          QUEUE_URL_VARIABLE
-              + " "
-              + fault
-              + "; set it to the URL of an SQS queue (in a template, !Ref of the queue)";
+          fault + "; set it to the URL of an SQS queue (in a template, !Ref of the queue)";
       Map<String, String> refusals = new LinkedHashMap<>();
       letters.forEach(letter -> refusals.put(letter.id(), cause));
       return refusals;

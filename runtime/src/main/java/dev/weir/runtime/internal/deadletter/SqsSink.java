@@ -53,6 +53,15 @@ public final class SqsSink implements DeadLetterSink {
     this.queueUrl = queueUrl;
   }
 
+  /** Returns a sink for another queue, on the same client. */
+  SqsSink to(String otherQueueUrl) {
+    return new SqsSink(client, otherQueueUrl);
+  }
+
+  String queueUrl() {
+    return queueUrl;
+  }
+
   private static SqsClient defaultClient() {
     // Named, because the SDK refuses to choose when the function's jar has a second HTTP client.
     return SqsClient.builder()

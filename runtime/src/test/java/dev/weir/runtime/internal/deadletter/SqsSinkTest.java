@@ -21,6 +21,8 @@ import org.elasticmq.rest.sqs.SQSRestServerBuilder;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.Message;
 import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
@@ -128,6 +130,57 @@ class SqsSinkTest {
     }
 
     assertThat(Letters.read(receive(queue))).containsExactlyInAnyOrderElementsOf(letters);
+  }
+
+  @Test
+  void bothQueuesGetEveryChunk() throws Exception {
+    String queue = queue("originals");
+    String copies = queue("copies");
+    List<DeadLetter> letters = List.of(letter("small", 9), letter("large", 12 * SLICE));
+
+    assertThat(sendWithCopy(queue, copies, letters)).isEmpty();
+
+    List<String> bodies = receive(queue);
+    assertThat(Letters.read(bodies)).containsExactlyInAnyOrderElementsOf(letters);
+    assertThat(receive(copies)).containsExactlyInAnyOrderElementsOf(bodies);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ENDPOINT/000000000000/missing, does not exist",
+    "arn:aws:sqs:us-east-1:123456789012:copies, not a URL",
+    "QUEUE, is the dead-letter queue itself"
+  })
+  void aLetterWithoutItsCopyIsRefusedButStillInTheQueue(String copies, String cause)
+      throws Exception {
+    String queue = queue("uncopied" + cause.length());
+    String url = copies.replace("ENDPOINT", endpoint).replace("QUEUE", queue);
+
+    Map<String, String> refusals = sendWithCopy(queue, url, List.of(letter("a", 1)));
+
+    assertThat(refusals).containsOnlyKeys("a");
+    assertThat(refusals.get("a")).contains("DEAD_LETTER_COPY_QUEUE_URL", cause);
+    assertThat(receive(queue)).hasSize(1);
+  }
+
+  @Test
+  void aBlankVariableAsksForNoCopy() throws Exception {
+    String queue = queue("alone");
+
+    assertThat(sendWithCopy(queue, "", List.of(letter("a", 1)))).isEmpty();
+    assertThat(receive(queue)).hasSize(1);
+  }
+
+  private static Map<String, String> sendWithCopy(
+      String queue, String copies, List<DeadLetter> letters) throws Exception {
+    Map<String, String> env =
+        Map.of("DEAD_LETTER_QUEUE_URL", queue, "DEAD_LETTER_COPY_QUEUE_URL", copies);
+    System.setProperty("aws.endpointUrlSqs", endpoint);
+    try {
+      return DeadLetterSinks.fromEnvironment(env::get).send(letters, AMPLE);
+    } finally {
+      System.clearProperty("aws.endpointUrlSqs");
+    }
   }
 
   private static String queue(String name) {

@@ -41,12 +41,12 @@ public record FailedBatch(
         Objects.requireNonNull(pointer.sender().functionName()),
         pointer.streamArn(),
         pointer.shardId(),
-        pointer.first().sequenceNumber(),
-        pointer.last().sequenceNumber(),
+        pointer.first().text(),
+        pointer.last().text(),
         pointer.count(),
         pointer.sender().time(),
         pointer.firstArrival(),
         pointer.condition(),
-        through == null ? null : through.sequenceNumber());
+        through == null ? null : through.text());
   }
 }

@@ -18,12 +18,13 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.kinesis.KinesisClient;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /**
- * Shares one invocation's time among its messages, and logs a line for each. The pointers of a
- * shard go in the shard's order; shards and objects go side by side.
+ * Shares one invocation's time among its messages, and logs a line for each, or for each object of
+ * copies. The pointers of a shard go in the shard's order; shards and objects go side by side.
  */
 final class Invocation {
   static final int LANES = 4;
@@ -34,7 +35,7 @@ final class Invocation {
   /** Enough to outlast a few throttled reads. */
   private static final long LEAST_SHARE_MILLIS = 10_000;
 
-  record Message(String id, String body) {}
+  record Message(String id, String body, @Nullable String queueArn) {}
 
   private record Queued(Message message, Pointer pointer) {}
 
@@ -45,6 +46,7 @@ final class Invocation {
   private final KinesisClient kinesis;
   private final Supplier<S3Client> s3;
   private final Outbox outbox;
+  private final @Nullable CopyRoute copyRoute;
   private final Timekeeper time;
   private final Context context;
   private final long reserve;
@@ -54,11 +56,13 @@ final class Invocation {
       KinesisClient kinesis,
       Supplier<S3Client> s3,
       Outbox outbox,
+      @Nullable CopyRoute copyRoute,
       Timekeeper time,
       Context context) {
     this.kinesis = kinesis;
     this.s3 = s3;
     this.outbox = outbox;
+    this.copyRoute = copyRoute;
     this.time = time;
     this.context = context;
     this.reserve = Math.min(RESERVE_MILLIS, context.getRemainingTimeInMillis() / 2);
@@ -68,9 +72,16 @@ final class Invocation {
   List<Message> run(List<Message> messages) {
     Map<String, List<Queued>> shards = new LinkedHashMap<>();
     List<Runnable> objects = new ArrayList<>();
+    List<Message> copies = new ArrayList<>();
     for (Message message : messages) {
+      if (copyRoute != null && copyRoute.takes(message)) {
+        copies.add(message);
+        continue;
+      }
+      ObjectNode refusal = lineFor(message);
       try {
         ObjectNode json = Json.object(message.body());
+        Pointer.name(json, refusal);
         if (S3Notification.is(json)) {
           var locations = S3Notification.objects(json);
           objects.add(() -> settle(message, line -> rescueObjects(message, locations, line)));
@@ -82,7 +93,13 @@ final class Invocation {
               .add(new Queued(message, pointer));
         }
       } catch (RescueException | RuntimeException e) {
-        log(kept(lineFor(message), e));
+        log(kept(refusal, e));
+      }
+    }
+    if (copyRoute != null) {
+      String bucket = copyRoute.bucket();
+      for (CopyObject object : CopyObject.byDay(copies, time.now())) {
+        objects.add(() -> store(object, bucket));
       }
     }
     // Records in the stream expire, and those in a bucket can wait.
@@ -131,8 +148,8 @@ final class Invocation {
     Pointer pointer = queued.pointer();
     line.put("streamArn", pointer.streamArn())
         .put("shardId", pointer.shardId())
-        .put("from", pointer.resumeAt().sequenceNumber())
-        .put("to", pointer.last().sequenceNumber());
+        .put("from", pointer.resumeAt().text())
+        .put("to", pointer.last().text());
     if (spare() < 0) {
       defer(queued.message(), line);
       return;
@@ -163,13 +180,27 @@ final class Invocation {
     line.put("outcome", rescue.continued() ? "continued" : "done").put("rescued", rescue.rescued());
   }
 
+  private void store(CopyObject object, String bucket) {
+    settle(
+        object.messages(),
+        newLine().put("copies", object.messages().size()),
+        line -> {
+          requireTimeForOneCall();
+          line.put("object", object.put(s3.get(), bucket).toString()).put("outcome", "stored");
+        });
+  }
+
   /** A message that is kept waits for the visibility timeout. A copy comes back at once. */
   private void defer(Message message, ObjectNode line) throws RescueException {
+    requireTimeForOneCall();
+    outbox.enqueue(message.body());
+    line.put("outcome", "deferred");
+  }
+
+  private void requireTimeForOneCall() throws RescueException {
     if (!hasTimeForOneCall()) {
       throw new RescueException("earlier messages took all the time");
     }
-    outbox.enqueue(message.body());
-    line.put("outcome", "deferred");
   }
 
   private long spare() {
@@ -180,12 +211,15 @@ final class Invocation {
     return context.getRemainingTimeInMillis() > reserve / 3;
   }
 
-  /** The only way for a message to be acknowledged. */
   private void settle(Message message, Work work) {
-    ObjectNode line = lineFor(message);
+    settle(List.of(message), lineFor(message), work);
+  }
+
+  /** The only way for a message to be acknowledged. */
+  private void settle(List<Message> messages, ObjectNode line, Work work) {
     try {
       work.run(line);
-      settled.add(message);
+      settled.addAll(messages);
     } catch (RescueException | IOException | RuntimeException e) {
       kept(line, e);
     } catch (InterruptedException e) {
@@ -196,7 +230,11 @@ final class Invocation {
   }
 
   private static ObjectNode lineFor(Message message) {
-    return Json.MAPPER.createObjectNode().put("level", "INFO").put("messageId", message.id());
+    return newLine().put("messageId", message.id());
+  }
+
+  private static ObjectNode newLine() {
+    return Json.MAPPER.createObjectNode().put("level", "INFO");
   }
 
   private static ObjectNode kept(ObjectNode line, Exception cause) {

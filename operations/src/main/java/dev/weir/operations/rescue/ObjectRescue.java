@@ -99,7 +99,7 @@ final class ObjectRescue {
   private static boolean covers(List<StreamRecord> records, Pointer pointer) {
     List<Position> places = records.stream().map(StreamRecord::position).toList();
     return places.size() >= pointer.count()
-        && places.stream().anyMatch(place -> place.compareTo(pointer.first()) <= 0)
-        && places.stream().anyMatch(place -> place.compareTo(pointer.last()) >= 0);
+        && places.stream().anyMatch(place -> place.compareTo(pointer.first().position()) <= 0)
+        && places.stream().anyMatch(place -> place.compareTo(pointer.last().position()) >= 0);
   }
 }

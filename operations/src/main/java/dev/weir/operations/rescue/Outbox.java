@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import software.amazon.awssdk.services.sqs.SqsClient;
 
-/** The two queues that rescue writes to. Thread-safe. */
+/** The queues that rescue writes to. Thread-safe. */
 final class Outbox {
   static final Duration CALL_TIMEOUT = Duration.ofSeconds(15);
 
@@ -40,9 +40,11 @@ final class Outbox {
           });
 
   Outbox(SqsClient sqs, String letterQueueUrl, String pointerQueueUrl) {
-    this(
-        new SqsSink(sqs, letterQueueUrl),
-        body -> sqs.sendMessage(send -> send.queueUrl(pointerQueueUrl).messageBody(body)));
+    this(sqs, new SqsSink(sqs, letterQueueUrl), pointerQueueUrl);
+  }
+
+  private Outbox(SqsClient sqs, DeadLetterSink sink, String pointerQueueUrl) {
+    this(sink, body -> sqs.sendMessage(send -> send.queueUrl(pointerQueueUrl).messageBody(body)));
   }
 
   private Outbox(DeadLetterSink sink, Consumer<String> pointerQueue) {
@@ -58,7 +60,9 @@ final class Outbox {
     }
     String letters = queueUrl(env, DeadLetterSinks.QUEUE_URL_VARIABLE);
     String pointers = queueUrl(env, POINTER_QUEUE_VARIABLE);
-    return new Outbox(sqs.get(), letters, pointers);
+    SqsClient client = sqs.get();
+    return new Outbox(
+        client, DeadLetterSinks.withCopy(new SqsSink(client, letters), env::get), pointers);
   }
 
   private static String queueUrl(Map<String, String> env, String variable) {
@@ -70,7 +74,7 @@ final class Outbox {
     return url;
   }
 
-  /** Returns only if the dead-letter queue has accepted every letter. */
+  /** Returns only if the dead-letter queue, and any copy queue, has accepted every letter. */
   void store(List<DeadLetter> letters) throws RescueException, InterruptedException {
     List<Callable<Map<String, String>>> requests = new ArrayList<>();
     for (int from = 0; from < letters.size(); from += LETTERS_PER_REQUEST) {

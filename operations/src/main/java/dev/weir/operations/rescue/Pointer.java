@@ -31,8 +31,8 @@ record Pointer(
     ObjectNode message,
     String streamArn,
     String shardId,
-    Position first,
-    Position last,
+    SequenceNumber first,
+    SequenceNumber last,
     Progress progress,
     Instant firstArrival,
     Instant lastArrival,
@@ -44,11 +44,32 @@ record Pointer(
   private static final String UNBROKEN = "unbroken";
   private static final String COUNT = "rescuedCount";
   private static final int VERSION = 1;
+  private static final Pattern NAME = Pattern.compile("[\\w.:/$-]{1,512}");
   private static final Pattern FUNCTION_ARN = Pattern.compile("arn:.*?:function:([\\w-]+)(?::.+)?");
 
+  static boolean is(ObjectNode message) {
+    return message.at(BATCH).isObject();
+  }
+
+  /** Says in a log line whose batch a message is about, as far as even a damaged one tells. */
+  static void name(ObjectNode message, ObjectNode line) {
+    for (String path :
+        List.of("/requestContext/functionArn", BATCH + "/streamArn", BATCH + "/shardId")) {
+      String value = text(message, path);
+      if (NAME.matcher(value).matches()) {
+        line.put(path.substring(path.lastIndexOf('/') + 1), value);
+      }
+    }
+  }
+
   static Pointer of(ObjectNode message) throws RescueException {
-    if (!message.at(BATCH).isObject()) {
+    if (!is(message)) {
       throw new RescueException("not a pointer to a Kinesis batch: it has no KinesisBatchInfo");
+    }
+    if (message.at(BATCH + "/startSequenceNumber").asText("").isEmpty()
+        && message.at(BATCH + "/endSequenceNumber").asText("").isEmpty()) {
+      throw new RescueException(
+          "the pointer has no sequence numbers, as when the last call of a tumbling window fails");
     }
     StreamName stream = stream(message);
     Matcher function =
@@ -59,8 +80,8 @@ record Pointer(
             requireNonNull(stream.arn()),
             matching(message, BATCH + "/shardId", Pattern.compile("[\\w.-]{1,128}"), "a shard id")
                 .group(),
-            position(message, BATCH + "/startSequenceNumber"),
-            position(message, BATCH + "/endSequenceNumber"),
+            number(message, BATCH + "/startSequenceNumber"),
+            number(message, BATCH + "/endSequenceNumber"),
             progress(message),
             time(message, BATCH + "/approximateArrivalOfFirstRecord"),
             time(message, BATCH + "/approximateArrivalOfLastRecord"),
@@ -77,7 +98,7 @@ record Pointer(
   }
 
   /** Returns the last record that has a letter, or else the first of the batch. */
-  Position resumeAt() {
+  SequenceNumber resumeAt() {
     return Objects.requireNonNullElse(progress.rescuedThrough(), first);
   }
 
@@ -94,7 +115,7 @@ record Pointer(
     ObjectNode next = message.deepCopy();
     ObjectNode fields = next.putObject(CONTINUATION).put("version", VERSION);
     if (reached.rescuedThrough() != null) {
-      fields.put(THROUGH, reached.rescuedThrough().sequenceNumber()).put(COUNT, reached.count());
+      fields.put(THROUGH, reached.rescuedThrough().text()).put(COUNT, reached.count());
     }
     if (reached.searchedUntil() != null) {
       fields.put(UNTIL, reached.searchedUntil().toString()).put(UNBROKEN, reached.unbroken());
@@ -116,15 +137,15 @@ record Pointer(
         sender);
   }
 
-  /** Returns the letter for what is missing of the batch between two positions. */
-  DeadLetter lost(Position from, Position to, String why) {
-    String range = from.sequenceNumber() + "-" + to.sequenceNumber();
+  /** Returns the letter for what is missing of the batch between two records. */
+  DeadLetter lost(SequenceNumber from, SequenceNumber to, String why) {
+    String range = from.text() + "-" + to.text();
     String detail =
         "%s. The batch of %d arrived from %s to %s. Records %s are lost, unless they have a letter"
             .formatted(why, count(), firstArrival, lastArrival, range);
     return new DeadLetter(
         String.join("/", streamArn, shardId, range, "lost"),
-        new DeadLetter.Origin(streamArn, shardId, from, null, firstArrival, true),
+        new DeadLetter.Origin(streamArn, shardId, from.position(), null, firstArrival, true),
         ByteBuffer.allocate(0),
         failure(DeadLetter.Reason.LOST, detail),
         sender);
@@ -144,7 +165,7 @@ record Pointer(
       throw new RescueException("the continuation is of a version that this Weir does not know");
     }
     String path = "/" + CONTINUATION + "/";
-    Position through = continuation.has(THROUGH) ? position(message, path + THROUGH) : null;
+    SequenceNumber through = continuation.has(THROUGH) ? number(message, path + THROUGH) : null;
     Instant until = continuation.has(UNTIL) ? time(message, path + UNTIL) : null;
     return new Progress(
         through,
@@ -175,12 +196,12 @@ record Pointer(
     return matcher;
   }
 
-  private static Position position(JsonNode message, String path) throws RescueException {
+  private static SequenceNumber number(JsonNode message, String path) throws RescueException {
     String text = text(message, path);
     if (!Position.isSequenceNumber(text)) {
       throw wrong(path, "a string of 1 to 129 digits");
     }
-    return new Position(text, 0, 0);
+    return new SequenceNumber(text);
   }
 
   private static Instant time(JsonNode message, String path) throws RescueException {

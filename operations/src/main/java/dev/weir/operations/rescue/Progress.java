@@ -1,6 +1,5 @@
 package dev.weir.operations.rescue;
 
-import dev.weir.Position;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param count how many records have a letter. It only sizes the last read, and may be too low
  */
 record Progress(
-    @Nullable Position rescuedThrough,
+    @Nullable SequenceNumber rescuedThrough,
     @Nullable Instant searchedUntil,
     boolean unbroken,
     int count) {

@@ -3,7 +3,6 @@ package dev.weir.operations.rescue;
 import static java.time.temporal.ChronoUnit.SECONDS;
 
 import dev.weir.DeadLetter;
-import dev.weir.Position;
 import dev.weir.operations.read.Page;
 import dev.weir.operations.read.Start;
 import dev.weir.operations.read.Timekeeper;
@@ -42,7 +41,7 @@ final class Rescue {
   private final BooleanSupplier timeIsUp;
   private final List<DeadLetter> unsent = new ArrayList<>();
 
-  private @Nullable Position rescuedThrough;
+  private @Nullable SequenceNumber rescuedThrough;
   private @Nullable Instant searchedUntil;
   private boolean unbroken;
   // Of the last record of the range that this invocation has read.
@@ -110,9 +109,7 @@ final class Rescue {
   /** Returns false if the time ran out first. */
   private boolean read() throws RescueException, InterruptedException {
     Start start =
-        searchedUntil == null
-            ? new Start.At(resumeAt().sequenceNumber())
-            : new Start.AtTime(searchedUntil);
+        searchedUntil == null ? new Start.At(resumeAt().text()) : new Start.AtTime(searchedUntil);
     cursor.seek(start);
     int emptyReads = 0;
     do {
@@ -171,13 +168,13 @@ final class Rescue {
     return one != null && (other == null || one.isAfter(other));
   }
 
-  private Position resumeAt() {
+  private SequenceNumber resumeAt() {
     return rescuedThrough == null ? pointer.first() : rescuedThrough;
   }
 
   /** Returns whether the range is at its end. */
   private boolean take(RawRecord record) {
-    Position at = new Position(record.sequenceNumber(), 0, 0);
+    SequenceNumber at = new SequenceNumber(record.sequenceNumber());
     if (at.compareTo(resumeAt()) < 0) {
       passed++;
       searched(record.arrivalTime());
@@ -209,7 +206,7 @@ final class Rescue {
     lose(resumeAt(), pointer.last(), why);
   }
 
-  private void lose(Position from, Position to, String why) {
+  private void lose(SequenceNumber from, SequenceNumber to, String why) {
     unsent.add(pointer.lost(from, to, why));
     losses++;
   }

@@ -30,7 +30,11 @@ import software.amazon.awssdk.services.sqs.SqsClient;
  * function itself.
  *
  * <p>A message is acknowledged only after the dead-letter queue has accepted a letter for every
- * record in its batch, or a message for the rest is in the failed-batch queue.
+ * record in its batch, or a message for the rest is in the failed-batch queue. With {@code
+ * DEAD_LETTER_COPY_QUEUE_URL}, that queue must accept the letters too.
+ *
+ * <p>Messages from the queue in {@code DEAD_LETTER_COPY_QUEUE_ARN} go to the bucket in {@code
+ * DEAD_LETTER_BUCKET_NAME}. Each is acknowledged only after S3 has stored its object.
  */
 public final class RescueHandler implements RequestStreamHandler {
   static {
@@ -43,6 +47,7 @@ public final class RescueHandler implements RequestStreamHandler {
   private final KinesisClient kinesis;
   private final Supplier<S3Client> newS3;
   private final Outbox outbox;
+  private final @Nullable CopyRoute copyRoute;
   private final Timekeeper time;
   private @Nullable S3Client s3;
 
@@ -50,6 +55,7 @@ public final class RescueHandler implements RequestStreamHandler {
   public RescueHandler() {
     this(
         Outbox.fromEnvironment(System.getenv(), () -> bounded(SqsClient.builder())),
+        CopyRoute.fromEnvironment(System.getenv()),
         bounded(KinesisClient.builder()),
         () -> bounded(S3Client.builder()),
         Timekeeper.SYSTEM);
@@ -67,14 +73,19 @@ public final class RescueHandler implements RequestStreamHandler {
       SqsClient sqs,
       Supplier<S3Client> s3,
       Timekeeper time) {
-    this(new Outbox(sqs, letterQueueUrl, pointerQueueUrl), kinesis, s3, time);
+    this(new Outbox(sqs, letterQueueUrl, pointerQueueUrl), null, kinesis, s3, time);
   }
 
-  private RescueHandler(
-      Outbox outbox, KinesisClient kinesis, Supplier<S3Client> s3, Timekeeper time) {
+  RescueHandler(
+      Outbox outbox,
+      @Nullable CopyRoute copyRoute,
+      KinesisClient kinesis,
+      Supplier<S3Client> s3,
+      Timekeeper time) {
     this.kinesis = kinesis;
     this.newS3 = s3;
     this.outbox = outbox;
+    this.copyRoute = copyRoute;
     this.time = time;
   }
 
@@ -87,12 +98,12 @@ public final class RescueHandler implements RequestStreamHandler {
     } catch (JsonProcessingException quotesTheEvent) {
       throw wrongTrigger();
     }
-    Invocation invocation = new Invocation(kinesis, this::s3, outbox, time, context);
+    Invocation invocation = new Invocation(kinesis, this::s3, outbox, copyRoute, time, context);
     ObjectNode answer = Json.MAPPER.createObjectNode();
     ArrayNode failures = answer.putArray("batchItemFailures");
     if (S3Notification.is(event)) {
       // Lambda would try twice more and drop it. The queue keeps it, and has an alarm.
-      Message notification = new Message(context.getAwsRequestId(), event.toString());
+      Message notification = new Message(context.getAwsRequestId(), event.toString(), null);
       invocation.run(List.of(notification)).forEach(kept -> outbox.enqueue(kept.body()));
     } else {
       invocation
@@ -112,7 +123,9 @@ public final class RescueHandler implements RequestStreamHandler {
       if (id == null) {
         throw wrongTrigger();
       }
-      messages.add(new Message(id, record.path("body").asText("")));
+      messages.add(
+          new Message(
+              id, record.path("body").asText(""), record.path("eventSourceARN").textValue()));
     }
     return messages;
   }

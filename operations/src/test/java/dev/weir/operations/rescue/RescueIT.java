@@ -357,6 +357,46 @@ class RescueIT {
     assertThat(String.join("", context.log)).doesNotContain("secret");
   }
 
+  @Test
+  void paddedSequenceNumbersGoBackAsTheyCame() throws Exception {
+    sparse = new SparseShard(sleepless()::now);
+    sparse.comparesText = true;
+    for (int n = 0; n < 500; n++) {
+      sparse.put("%021d".formatted(n + 1), "r" + n, Duration.ofSeconds(600).minusMillis(n));
+    }
+    String first = "%021d".formatted(1);
+    String last = "%021d".formatted(500);
+    String pointer = pointer(0, 1).replace(numbers.get(0), first).replace(numbers.get(1), last);
+    runOutOfTimeAtFirstSend();
+
+    assertThat(rescue(pointer)).isEmpty();
+    int continuations = followContinuations();
+
+    assertThat(queues.takePieces(letters))
+        .noneMatch(letter -> letter.failure().reason() == Reason.LOST)
+        .map(RescueIT::text)
+        .containsExactlyInAnyOrderElementsOf(names(0, 499));
+    assertThat(continuations).isPositive();
+    assertThat(FailedBatch.parse(pointer))
+        .returns(first, FailedBatch::firstSequenceNumber)
+        .returns(last, FailedBatch::lastSequenceNumber);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "$1 null,", "$1 \"\","})
+  void aWindowsPointerWithoutRecordsStaysAndIsNamed(String inPlaceOfNumbers) {
+    String window =
+        pointer(1, 2).replaceAll("(\"\\w+SequenceNumber\":) \"\\d+\",", inPlaceOfNumbers);
+
+    assertThat(rescue(window)).containsExactly("m0");
+
+    assertThat(context.log)
+        .singleElement()
+        .asString()
+        .contains("\"kept\"", "tumbling window", streamArn, "shardId-000000000000", ":bookings");
+    assertThat(queues.take(letters)).isEmpty();
+  }
+
   /** An invocation reads 152 pages, or 760 minutes, so r1 is ten seconds beyond its reach. */
   @ParameterizedTest
   @ValueSource(booleans = {false, true})

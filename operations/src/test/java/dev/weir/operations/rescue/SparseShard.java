@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import software.amazon.awssdk.core.SdkBytes;
@@ -29,6 +30,9 @@ final class SparseShard implements KinesisClient {
   private final NavigableMap<Instant, Record> records = new TreeMap<>();
   private final Supplier<Instant> clock;
   boolean refusesNumbers;
+
+  /** As an emulator that compares numbers as text: one that it does not know is past the end. */
+  boolean comparesText;
 
   SparseShard(Supplier<Instant> clock) {
     this.clock = clock;
@@ -65,8 +69,9 @@ final class SparseShard implements KinesisClient {
                   .filter(record -> !refusesNumbers)
                   .filter(r -> r.sequenceNumber().equals(request.startingSequenceNumber()))
                   .findFirst()
-                  .orElseThrow(() -> InvalidArgumentException.builder().build())
-                  .approximateArrivalTimestamp();
+                  .map(Record::approximateArrivalTimestamp)
+                  .or(() -> Optional.of(clock.get()).filter(end -> comparesText))
+                  .orElseThrow(() -> InvalidArgumentException.builder().build());
         };
     return GetShardIteratorResponse.builder().shardIterator(at.toString()).build();
   }

@@ -70,6 +70,11 @@ final class ExportFormat {
     return JSON.createObjectNode().put(VERSION_FIELD, 1);
   }
 
+  /** Returns whether the line is a message as a queue had it, which the bucket's objects hold. */
+  static boolean isCopy(JsonNode line) {
+    return line.has(LETTER_VERSION_FIELD) && !line.has(VERSION_FIELD);
+  }
+
   /**
    * Returns a line's letter, or null if it holds a bare message.
    *

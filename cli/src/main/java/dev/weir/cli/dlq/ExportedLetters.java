@@ -9,10 +9,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.DeadLetter;
 import dev.weir.cli.console.CommandFailure;
 import dev.weir.cli.console.Terminal;
+import dev.weir.runtime.internal.deadletter.UnreadableLetterException;
 import dev.weir.runtime.internal.records.Sha256;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,9 +25,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An export that has been read and checked whole. The payloads stay out of the heap. */
+/**
+ * Exports, and objects of the dead-letter bucket, that have been read and checked whole. The
+ * payloads stay out of the heap.
+ */
 final class ExportedLetters implements LetterSource, AutoCloseable {
   private record Identity(@Nullable String consumer, String id) {
     static Identity of(LetterSummary letter) {
@@ -33,39 +41,80 @@ final class ExportedLetters implements LetterSource, AutoCloseable {
 
   private final Spool spool = new Spool();
   private final Map<Identity, QueuedLetter> letters = new HashMap<>();
+  private final CopiedLetters copies = new CopiedLetters(spool);
+  private final Set<QueuedLetter> copied = new HashSet<>();
   private final Set<String> messages = new HashSet<>();
 
   private ExportedLetters() {}
 
-  /** Reads a file, which may have been laid out anew or made an array. */
-  static ExportedLetters read(Path file, Terminal terminal) {
+  /** Reads a file, or all files under a folder. */
+  static ExportedLetters read(Path path, Terminal terminal) {
     ExportedLetters export = new ExportedLetters();
+    try {
+      filesAt(path).forEach(file -> export.readFile(file, terminal));
+      export.copies.letters().forEach(copy -> export.addCopy(copy, path));
+      return export;
+    } catch (RuntimeException e) {
+      export.close();
+      throw e;
+    }
+  }
+
+  private static List<Path> filesAt(Path path) {
+    if (Terminal.isStdin(path) || !Files.isDirectory(path)) {
+      return List.of(path);
+    }
+    try (Stream<Path> all = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
+      return all.filter(file -> !Files.isDirectory(file))
+          // File managers and editors leave hidden files.
+          .filter(file -> !file.getFileName().toString().startsWith("."))
+          .sorted()
+          .toList();
+    } catch (IOException e) {
+      throw Terminal.unreadable(path, e.toString());
+    } catch (UncheckedIOException e) {
+      throw Terminal.unreadable(path, String.valueOf(e.getCause()));
+    }
+  }
+
+  /** The file may have been laid out anew or made an array. */
+  private void readFile(Path file, Terminal terminal) {
     int line = 1;
     try (InputStream in = terminal.open(file);
         JsonParser parser = ExportFormat.JSON.createParser(in)) {
       for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
         line = parser.currentTokenLocation().getLineNr();
         if (token != JsonToken.START_ARRAY && token != JsonToken.END_ARRAY) {
-          export.add(ExportFormat.JSON.readTree(parser));
-          terminal.status(() -> "read " + export.letters.size() + " letters");
+          add(ExportFormat.JSON.readTree(parser));
+          terminal.status(
+              () ->
+                  "reading "
+                      + Terminal.nameOf(file)
+                      + ", line "
+                      + parser.currentLocation().getLineNr());
         }
       }
-      return export;
     } catch (JsonProcessingException e) {
-      export.close();
       // The parser's own message quotes the payload.
-      int at = e.getLocation() == null ? line : e.getLocation().getLineNr();
-      throw CommandFailure.badInput(
-          "%s, line %d: it is not JSON, is cut short, repeats a field or is too large"
-              .formatted(Terminal.nameOf(file), at));
-    } catch (IOException e) {
-      export.close();
-      throw CommandFailure.badInput(
-          "%s, line %d: %s".formatted(Terminal.nameOf(file), line, e.getMessage()));
+      String why =
+          String.valueOf(e.getOriginalMessage()).startsWith("Invalid UTF-8")
+              ? "it is not UTF-8; save the file as UTF-8"
+              : "it is not JSON, is cut short, repeats a field or is too large";
+      throw badLine(file, e.getLocation() == null ? line : e.getLocation().getLineNr(), why);
+    } catch (IOException | UnreadableLetterException e) {
+      throw badLine(file, line, e.getMessage());
     }
   }
 
-  private void add(JsonNode line) throws IOException {
+  private static CommandFailure badLine(Path file, int line, @Nullable String why) {
+    return CommandFailure.badInput("%s, line %d: %s".formatted(Terminal.nameOf(file), line, why));
+  }
+
+  private void add(JsonNode line) throws IOException, UnreadableLetterException {
+    if (ExportFormat.isCopy(line)) {
+      copies.add(ExportFormat.JSON.writeValueAsString(line));
+      return;
+    }
     DeadLetter letter = ExportFormat.letterIn(line);
     if (letter == null) {
       messages.add(digest(line.path("message").asText()));
@@ -84,8 +133,35 @@ final class ExportedLetters implements LetterSource, AutoCloseable {
     }
   }
 
+  private void addCopy(QueuedLetter copy, Path path) {
+    copied.add(copy);
+    Identity identity = Identity.of(copy.summary());
+    QueuedLetter other = letters.get(identity);
+    ByteBuffer others = other == null ? null : contentOf(other);
+    if (others == null) {
+      letters.put(identity, copy);
+      return;
+    }
+    ByteBuffer own = contentOf(copy);
+    if (own != null && !own.equals(others)) {
+      throw CommandFailure.badInput(
+          "letter %s is in %s twice, with different payloads"
+              .formatted(copy.summary().ref(), Terminal.nameOf(path)));
+    }
+  }
+
+  private @Nullable ByteBuffer contentOf(QueuedLetter letter) {
+    try {
+      return load(letter).content();
+    } catch (UnreadableLetterException lacksAChunk) {
+      return null;
+    }
+  }
+
+  /** Returns whether all of the letter's bytes are here. */
   boolean holds(LetterSummary letter) {
-    return letters.containsKey(Identity.of(letter));
+    QueuedLetter held = letters.get(Identity.of(letter));
+    return held != null && (!copied.contains(held) || contentOf(held) != null);
   }
 
   boolean holdsMessage(String body) {
@@ -97,13 +173,17 @@ final class ExportedLetters implements LetterSource, AutoCloseable {
     return messages.size();
   }
 
+  /** Includes a letter that lacks a chunk, so that a redrive names it and fails. */
   @Override
   public List<QueuedLetter> letters() {
     return letters.values().stream().sorted(QueuedLetter.STREAM_ORDER).toList();
   }
 
   @Override
-  public DeadLetter load(QueuedLetter letter) {
+  public DeadLetter load(QueuedLetter letter) throws UnreadableLetterException {
+    if (copied.contains(letter)) {
+      return copies.load(letter);
+    }
     String line = spool.get(Objects.requireNonNull(letter.copies().get(0).body()));
     try {
       return Objects.requireNonNull(ExportFormat.letterIn(ExportFormat.JSON.readTree(line)));

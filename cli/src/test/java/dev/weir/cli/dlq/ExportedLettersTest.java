@@ -15,11 +15,13 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ExportedLettersTest {
   /** Version 1, as it was first written. It must stay readable. */
@@ -42,7 +44,7 @@ class ExportedLettersTest {
 
   @TempDir private Path folder;
 
-  private List<DeadLetter> read(String content, Charset charset) throws IOException {
+  private List<DeadLetter> read(String content, Charset charset) throws Exception {
     Path file = Files.writeString(folder.resolve("letters.ndjson"), content, charset);
     Terminal terminal =
         new Terminal(
@@ -50,12 +52,16 @@ class ExportedLettersTest {
             OutputStream.nullOutputStream(),
             OutputStream.nullOutputStream());
     try (ExportedLetters export = ExportedLetters.read(file, terminal)) {
-      return export.letters().stream().map(export::load).toList();
+      List<DeadLetter> letters = new ArrayList<>();
+      for (QueuedLetter letter : export.letters()) {
+        letters.add(export.load(letter));
+      }
+      return letters;
     }
   }
 
   @Test
-  void versionOneIsReadInStreamOrder() throws IOException {
+  void versionOneIsReadInStreamOrder() throws Exception {
     List<DeadLetter> letters =
         read(String.join("\n", DATA_LINE, MESSAGE_LINE, TEXT_LINE, TEXT_LINE), UTF_8);
 
@@ -74,7 +80,7 @@ class ExportedLettersTest {
   }
 
   @Test
-  void theFileMayBeSavedAsPeopleSaveFiles() throws IOException {
+  void theFileMayBeSavedAsPeopleSaveFiles() throws Exception {
     List<DeadLetter> clean = read(TEXT_LINE + "\n" + DATA_LINE + "\n", UTF_8);
     String pretty = new ObjectMapper().readTree(TEXT_LINE).toPrettyString();
 
@@ -85,7 +91,7 @@ class ExportedLettersTest {
   }
 
   @Test
-  void aLetterThatNeverHadBytesIsRead() throws IOException {
+  void aLetterThatNeverHadBytesIsRead() throws Exception {
     String empty =
         TEXT_LINE.replaceFirst(
             "0513a329.*",
@@ -102,6 +108,16 @@ class ExportedLettersTest {
             "dlq redrive --file - --function bookings --dry-run".split(" ", -1));
 
     assertThat(run.err()).contains("cannot be sent: 1", "would send: 1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ë", "€", "ü", "é\\\"", "ÿ"})
+  void windows1252IsNamed(String letter) {
+    String edited = DATA_LINE + "\n" + TEXT_LINE.replace("\\u00EB", letter);
+    byte[] file = edited.getBytes(Charset.forName("windows-1252"));
+
+    Run.inProcess(file, "dlq redrive --file - --function bookings --dry-run".split(" ", -1))
+        .assertRefused(2, "line 2", "not UTF-8");
   }
 
   @ParameterizedTest

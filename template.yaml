@@ -28,6 +28,7 @@ Resources:
           TABLE_NAME: !Ref SampleTable
           # Most teams change nothing from here on. If you do, run `weir doctor template.yaml`.
           DEAD_LETTER_QUEUE_URL: !Ref DeadLetterQueue
+          DEAD_LETTER_COPY_QUEUE_URL: !If [KeepsCopies, !Ref DeadLetterCopyQueue, ""]
           IDEMPOTENCY_TABLE_NAME: !Ref IdempotencyTable
           PARKING_TABLE_NAME: !Ref ParkingTable
           PARKING_QUEUE_URL: !Ref ParkingQueue
@@ -39,11 +40,15 @@ Resources:
       # SnapStart works on published versions only. SAM puts all three events on this alias.
       AutoPublishAlias: live
       AutoPublishAliasAllProperties: true
-      # SAM does not see a parameter change, and the alias would keep the old network or mode. A new
-      # description makes CloudFormation publish a version. Its 256 characters leave one for the mode.
+      # SAM does not see a parameter change, and the alias would keep the old settings. A new
+      # description makes CloudFormation publish a version. Its 256 characters leave one for the
+      # parking mode and for whether letters are copied.
       VersionDescription: !Sub
         - ${SubnetIds}/${SecurityGroupIds}/${Mode}
-        - Mode: !If [Drains, D, !If [Parks, P, "-"]]
+        - Mode: !If
+            - KeepsCopies
+            - !If [Drains, D, !If [Parks, P, "-"]]
+            - !If [Drains, d, !If [Parks, p, _]]
       SnapStart:
         ApplyOn: PublishedVersions
       LoggingConfig:
@@ -131,6 +136,55 @@ Resources:
     Properties:
       MessageRetentionPeriod: 1209600 # 14 days, the most that SQS allows
       SqsManagedSseEnabled: true
+
+  # Each letter also comes here, and RescueFunction moves it to the bucket. With copies switched
+  # off both stay, so that what is on its way still arrives.
+  DeadLetterCopyQueue:
+    Type: AWS::SQS::Queue
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      MessageRetentionPeriod: 1209600
+      SqsManagedSseEnabled: true
+      VisibilityTimeout: 740 # six times the rescue function's timeout, and the batching window
+
+  DeadLetterBucket:
+    Type: AWS::S3::Bucket
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      BucketEncryption:
+        ServerSideEncryptionConfiguration:
+          - ServerSideEncryptionByDefault: { SSEAlgorithm: AES256 }
+      OwnershipControls:
+        Rules: [{ ObjectOwnership: BucketOwnerEnforced }]
+      PublicAccessBlockConfiguration:
+        BlockPublicAcls: true
+        BlockPublicPolicy: true
+        IgnorePublicAcls: true
+        RestrictPublicBuckets: true
+      # Switching copies off deletes none.
+      LifecycleConfiguration: !If
+        - KeepsCopies
+        - Rules: [{ Status: Enabled, ExpirationInDays: !Ref DeadLetterCopyDays }]
+        - !Ref AWS::NoValue
+
+  DeadLetterBucketPolicy:
+    Type: AWS::S3::BucketPolicy
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      Bucket: !Ref DeadLetterBucket
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Sid: RefusePlainHttp
+            Effect: Deny
+            Principal: "*"
+            Action: s3:*
+            Resource: [!GetAtt DeadLetterBucket.Arn, !Sub "${DeadLetterBucket.Arn}/*"]
+            Condition:
+              Bool: { aws:SecureTransport: "false" }
 
   # Lambda sends a pointer here for each batch that it gives up. The records stay in the stream,
   # where RescueFunction fetches them.
@@ -248,7 +302,7 @@ Resources:
               - Sid: SendFailures
                 Effect: Allow
                 Action: sqs:SendMessage
-                Resource: [!GetAtt DeadLetterQueue.Arn, !GetAtt FailedBatchQueue.Arn]
+                Resource: [!GetAtt DeadLetterQueue.Arn, !GetAtt DeadLetterCopyQueue.Arn, !GetAtt FailedBatchQueue.Arn]
               - Sid: KeepMarkers
                 Effect: Allow
                 Action: [dynamodb:BatchGetItem, dynamodb:BatchWriteItem]
@@ -311,7 +365,8 @@ Resources:
     Properties:
       RetentionInDays: !Ref LogRetentionDays
 
-  # Turns each pointer into dead letters with the records' bytes. It needs no VPC.
+  # Turns each pointer into dead letters with the records' bytes, and stores the copies of
+  # all letters. It needs no VPC.
   RescueFunction:
     Type: AWS::Serverless::Function
     Metadata: { BuildMethod: makefile, ContextPath: ., ProjectRootDirectory: . }
@@ -331,6 +386,9 @@ Resources:
       Environment:
         Variables:
           DEAD_LETTER_QUEUE_URL: !Ref DeadLetterQueue
+          DEAD_LETTER_COPY_QUEUE_URL: !If [KeepsCopies, !Ref DeadLetterCopyQueue, ""]
+          DEAD_LETTER_COPY_QUEUE_ARN: !GetAtt DeadLetterCopyQueue.Arn
+          DEAD_LETTER_BUCKET_NAME: !Ref DeadLetterBucket
           FAILED_BATCH_QUEUE_URL: !Ref FailedBatchQueue
       Events:
         Pointers:
@@ -343,6 +401,17 @@ Resources:
             # Without this, Lambda deletes the pointers that could not be rescued.
             FunctionResponseTypes: [ReportBatchItemFailures]
             # The least that Lambda allows. Rescue shares each shard's reads with the consumer.
+            ScalingConfig:
+              MaximumConcurrency: 2
+        # Each mapping has its own two invocations, so copies and pointers do not wait for each other.
+        Copies:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt DeadLetterCopyQueue.Arn
+            BatchSize: 1000
+            MaximumBatchingWindowInSeconds: 20
+            # Without this, Lambda deletes the copies that could not be stored.
+            FunctionResponseTypes: [ReportBatchItemFailures]
             ScalingConfig:
               MaximumConcurrency: 2
 
@@ -380,6 +449,14 @@ Resources:
                 Effect: Allow
                 Action: sqs:SendMessage
                 Resource: !GetAtt DeadLetterQueue.Arn
+              - Sid: SendAndTakeCopies
+                Effect: Allow
+                Action: [sqs:DeleteMessage, sqs:GetQueueAttributes, sqs:ReceiveMessage, sqs:SendMessage]
+                Resource: !GetAtt DeadLetterCopyQueue.Arn
+              - Sid: StoreCopies
+                Effect: Allow
+                Action: s3:PutObject
+                Resource: !Sub ${DeadLetterBucket.Arn}/*
               - Sid: WriteLogs
                 Effect: Allow
                 Action: [logs:CreateLogStream, logs:PutLogEvents]
@@ -495,10 +572,61 @@ Resources:
       TreatMissingData: ignore
       AlarmActions: [!Ref AlarmTopic]
 
+  # While letters keep coming the queue is never empty, so this asks whether copies also leave it.
+  CopiesWaitingAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Copies of dead letters are not reaching their bucket, and SQS deletes them after 14 days. Read the rescue function's log.
+      Metrics:
+        - Id: stuck
+          Label: Copies that wait while none is stored, or for over an hour
+          Expression: IF(FILL(stored, 0) == 0 OR FILL(age, 0) > 3600, visible + hidden, 0)
+        - Id: visible
+          ReturnData: false
+          MetricStat:
+            Metric:
+              Namespace: AWS/SQS
+              MetricName: ApproximateNumberOfMessagesVisible
+              Dimensions: [{ Name: QueueName, Value: !GetAtt DeadLetterCopyQueue.QueueName }]
+            Stat: Maximum
+            Period: 300
+        - Id: hidden
+          ReturnData: false
+          MetricStat:
+            Metric:
+              Namespace: AWS/SQS
+              MetricName: ApproximateNumberOfMessagesNotVisible
+              Dimensions: [{ Name: QueueName, Value: !GetAtt DeadLetterCopyQueue.QueueName }]
+            Stat: Maximum
+            Period: 300
+        - Id: stored
+          ReturnData: false
+          MetricStat:
+            Metric:
+              Namespace: AWS/SQS
+              MetricName: NumberOfMessagesDeleted
+              Dimensions: [{ Name: QueueName, Value: !GetAtt DeadLetterCopyQueue.QueueName }]
+            Stat: Sum
+            Period: 300
+        - Id: age
+          ReturnData: false
+          MetricStat:
+            Metric:
+              Namespace: AWS/SQS
+              MetricName: ApproximateAgeOfOldestMessage
+              Dimensions: [{ Name: QueueName, Value: !GetAtt DeadLetterCopyQueue.QueueName }]
+            Stat: Maximum
+            Period: 300
+      EvaluationPeriods: 5 # long enough for a second try
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: ignore
+      AlarmActions: [!Ref AlarmTopic]
+
   RescueErrorsAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: The rescue function crashed, timed out or could not start. Its pointers are tried again.
+      AlarmDescription: The rescue function crashed, timed out or could not start. Its pointers and copies are tried again.
       Namespace: AWS/Lambda
       MetricName: Errors
       Dimensions: [{ Name: FunctionName, Value: !Ref RescueFunction }]
@@ -733,7 +861,7 @@ Resources:
             "title": "Alarms",
             "alarms": [
               "${DeadLettersAlarm.Arn}", "${OldLetterAlarm.Arn}", "${LettersUnclearedAlarm.Arn}",
-              "${FailedBatchesAlarm.Arn}", "${RescueErrorsAlarm.Arn}",
+              "${FailedBatchesAlarm.Arn}", "${CopiesWaitingAlarm.Arn}", "${RescueErrorsAlarm.Arn}",
               "${ShardHeldAlarm.Arn}", "${MarkerWriteAlarm.Arn}", "${IteratorAgeAlarm.Arn}",
               "${ParkedAgeAlarm.Arn}", "${UnreadableParkedKeysAlarm.Arn}",
               "${SweepStoppedAlarm.Arn}", "${RetriesWaitingAlarm.Arn}",
@@ -822,12 +950,14 @@ Resources:
             "region": "${AWS::Region}", "stat": "Maximum", "period": 60,
             "metrics": [
               ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${DeadLetterQueue.QueueName}", {"label": "Dead letters"}],
+              ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${DeadLetterCopyQueue.QueueName}", {"label": "Copies not yet in the bucket"}],
               ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${FailedBatchQueue.QueueName}", {"label": "Failed batches"}]]}},
           {"type": "metric", "width": 12, "height": 6, "properties": {
             "title": "Age of the oldest message",
             "region": "${AWS::Region}", "stat": "Maximum", "period": 60,
             "metrics": [
               ["AWS/SQS", "ApproximateAgeOfOldestMessage", "QueueName", "${DeadLetterQueue.QueueName}", {"label": "Dead letters"}],
+              ["AWS/SQS", "ApproximateAgeOfOldestMessage", "QueueName", "${DeadLetterCopyQueue.QueueName}", {"label": "Copies not yet in the bucket"}],
               ["AWS/SQS", "ApproximateAgeOfOldestMessage", "QueueName", "${FailedBatchQueue.QueueName}", {"label": "Failed batches"}]]}}
         ]}
 
@@ -890,6 +1020,12 @@ Parameters:
     Type: Number
     MinValue: 1
     Default: 3600
+  DeadLetterCopyDays:
+    Description: How many days a copy of each dead letter is kept in S3. 0 makes no more copies, and deletes none.
+    Type: String
+    AllowedPattern: '^(0|[1-9][0-9]{0,4})$'
+    ConstraintDescription: must be a whole number of days, or 0
+    Default: "365"
   SubnetIds:
     Description: Private subnets to run in, with commas between them. Without a route to DynamoDB and SQS, shards are held.
     Type: String
@@ -952,6 +1088,7 @@ Conditions:
   Parks: !Not [!Equals [!Ref ParkingMode, "off"]]
   Drains: !Equals [!Ref ParkingMode, drain]
   Retries: !And [!Condition Parks, !Equals [!Ref ConsumerEnabled, "true"]]
+  KeepsCopies: !Not [!Equals [!Ref DeadLetterCopyDays, "0"]]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
 
 Outputs:
@@ -967,6 +1104,9 @@ Outputs:
   DeadLetterQueueUrl:
     Description: Records that the handler or Lambda gave up. Pass it to weir dlq.
     Value: !Ref DeadLetterQueue
+  DeadLetterBucketName:
+    Description: Copies of all dead letters, in a folder for each day.
+    Value: !Ref DeadLetterBucket
   FailedBatchQueueUrl:
     Description: Pointers to batches that Lambda gave up.
     Value: !Ref FailedBatchQueue

@@ -193,7 +193,7 @@ class RedriveStoryIT {
         .requiredAt("/Resources/RescueFunction/Properties");
   }
 
-  /** Starts the jar and class that the template names, with its variables. */
+  /** Starts the jar and class that the template names, with its variables and no copies. */
   private LocalFunction rescueFunction(LocalServer kinesis, String pointers) throws IOException {
     JsonNode function = deployedRescue();
     Map<String, String> urls =
@@ -201,7 +201,7 @@ class RedriveStoryIT {
     Map<String, String> variables = new HashMap<>();
     function
         .requiredAt("/Environment/Variables")
-        .forEachEntry((name, queue) -> variables.put(name, urls.get(queue.asText())));
+        .forEachEntry((name, queue) -> variables.put(name, urls.getOrDefault(queue.asText(), "")));
     variables.put("AWS_ENDPOINT_URL_SQS", sqs.endpoint().toString());
     variables.put("AWS_ENDPOINT_URL_KINESIS", kinesis.endpoint().toString());
     return new LocalFunction(

@@ -54,7 +54,9 @@ class TemplateParkingTest {
 
     assertThat(texts(at("/Conditions/Drains"))).containsExactly("ParkingMode", "drain");
     assertThat(description.requiredAt("/1/Mode").toString())
-        .isEqualTo("[\"Drains\",\"D\",[\"Parks\",\"P\",\"-\"]]");
+        .isEqualTo(
+            "['KeepsCopies',['Drains','D',['Parks','P','-']],['Drains','d',['Parks','p','_']]]"
+                .replace('\'', '"'));
     assertThat(longest).contains("${Mode}");
     assertThat(longest.replace("${Mode}", "D")).hasSizeLessThanOrEqualTo(256);
   }

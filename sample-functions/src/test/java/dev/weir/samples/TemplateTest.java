@@ -33,11 +33,14 @@ class TemplateTest {
         function
             .requiredAt("/Environment/Variables")
             .propertyStream()
-            .collect(Collectors.toMap(Map.Entry::getKey, value -> value.getValue().asText()));
+            .collect(
+                Collectors.toMap(
+                    Map.Entry::getKey, value -> String.join(" ", texts(value.getValue())).strip()));
 
     assertThat(variables)
         .containsOnly(
             entry(DeadLetterSinks.QUEUE_URL_VARIABLE, "DeadLetterQueue"),
+            entry(DeadLetterSinks.COPY_QUEUE_URL_VARIABLE, "KeepsCopies DeadLetterCopyQueue"),
             entry(ParkingSetup.TABLE_VARIABLE, "ParkingTable"),
             entry(ParkingSetup.QUEUE_VARIABLE, "ParkingQueue"),
             entry(ParkingSetup.MODE_VARIABLE, "ParkingMode"),
@@ -75,6 +78,9 @@ class TemplateTest {
       strings = {
         "Stream",
         "DeadLetterQueue",
+        "DeadLetterCopyQueue",
+        "DeadLetterBucket",
+        "DeadLetterBucketPolicy",
         "FailedBatchQueue",
         "SampleTable",
         "IdempotencyTable",
@@ -87,7 +93,8 @@ class TemplateTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"DeadLetterQueue", "FailedBatchQueue", "ParkingQueue"})
+  @ValueSource(
+      strings = {"DeadLetterQueue", "DeadLetterCopyQueue", "FailedBatchQueue", "ParkingQueue"})
   void queuesAreEncryptedAndKeepMessagesAsLongAsSqsCan(String queue) {
     assertThat(Duration.ofSeconds(properties(queue).required("MessageRetentionPeriod").asLong()))
         .hasDays(14);
@@ -109,6 +116,7 @@ class TemplateTest {
     "kinesis:SubscribeToShard, ExistingConsumerArn",
     "kms:Decrypt, ExistingStreamKeyArn",
     "sqs:SendMessage, DeadLetterQueue.Arn",
+    "sqs:SendMessage, DeadLetterCopyQueue.Arn",
     "sqs:SendMessage, FailedBatchQueue.Arn",
     "dynamodb:PutItem, SampleTable.Arn",
     "dynamodb:UpdateItem, SampleTable.Arn",
@@ -164,6 +172,8 @@ class TemplateTest {
     "DeadLettersAlarm, ApproximateNumberOfMessagesVisible, QueueName, DeadLetterQueue.QueueName",
     "FailedBatchesAlarm, ApproximateNumberOfMessagesVisible, QueueName, FailedBatchQueue.QueueName",
     "FailedBatchesAlarm, ApproximateNumberOfMessagesNotVisible, QueueName, FailedBatchQueue.QueueName",
+    "CopiesWaitingAlarm, ApproximateNumberOfMessagesNotVisible, QueueName, DeadLetterCopyQueue.QueueName",
+    "CopiesWaitingAlarm, NumberOfMessagesDeleted, QueueName, DeadLetterCopyQueue.QueueName",
     "RescueErrorsAlarm, Errors, FunctionName, RescueFunction",
     "IteratorAgeAlarm, IteratorAge, FunctionName, BookingFunction",
     "MarkerWriteAlarm, MarkerWriteFailures, FunctionName, BookingFunction",
@@ -205,7 +215,8 @@ class TemplateTest {
   @Test
   void rescueHasARoleOfItsOwnThatCannotTakeLetters() {
     assertThat(properties("RescueFunction").required("Role").asText()).isEqualTo("RescueRole.Arn");
-    assertThat(properties("RescueRole").toString()).doesNotContain("*", "ManagedPolicyArns");
+    assertThat(properties("RescueRole").toString().replace("${DeadLetterBucket.Arn}/*", ""))
+        .doesNotContain("*", "ManagedPolicyArns");
     assertThat(properties("RescueRole").findParents("Resource"))
         .filteredOn(grant -> grant.required("Resource").asText().equals("DeadLetterQueue.Arn"))
         .flatMap(grant -> texts(grant.required("Action")))

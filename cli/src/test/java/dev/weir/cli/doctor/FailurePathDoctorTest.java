@@ -184,6 +184,23 @@ class FailurePathDoctorTest {
         .anyMatch(reason -> reason.contains("lacks sqs:SendMessage on the dead-letter queue"));
   }
 
+  @Test
+  void theCopyQueueStandsInForNoOtherQueue() throws IOException {
+    String own = Files.readString(Path.of("../template.yaml"));
+
+    assertFinds(
+        check(own.replace("DEAD_LETTER_QUEUE_URL: !Ref DeadLetterQueue", "OTHER: x")),
+        "no-dead-letter-queue");
+    assertFinds(
+        check(
+            own.replace(
+                "Queue: !GetAtt FailedBatchQueue.Arn", "Queue: !GetAtt DeadLetterCopyQueue.Arn")),
+        "unrescued-destination");
+    assertThat(check(own.replace("[!GetAtt DeadLetterQueue.Arn, ", "[")).findings())
+        .singleElement()
+        .matches(finding -> finding.reason().contains("sqs:SendMessage on the dead-letter queue"));
+  }
+
   private static String sam() throws IOException {
     return resource("failures-sam.yaml");
   }

@@ -47,11 +47,13 @@ class ScaffoldTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"on", "drain", "off"})
-  void theTemplatePassesTheDoctor(String parkingMode) throws IOException {
+  @CsvSource({"on, 365", "drain, 30", "off, 0"})
+  void theTemplatePassesTheDoctor(String parkingMode, String copyDays) throws IOException {
     try (InputStream template = Files.newInputStream(create().resolve("template.yaml"))) {
       Report report =
-          new Doctor(Set.of()).checkTemplate(template, Map.of("ParkingMode", parkingMode));
+          new Doctor(Set.of())
+              .checkTemplate(
+                  template, Map.of("ParkingMode", parkingMode, "DeadLetterCopyDays", copyDays));
       assertThat(report.mappings()).hasSize(1);
       assertThat(report.findings()).isEmpty();
     }

@@ -362,7 +362,7 @@ class RescueIT {
     sparse = new SparseShard(sleepless()::now);
     sparse.comparesText = true;
     for (int n = 0; n < 500; n++) {
-      sparse.put("%021d".formatted(n + 1), "r" + n, Duration.ofSeconds(600).minusMillis(n));
+      sparse.put("%021d".formatted(n + 1), "r" + n, Duration.ofMinutes(10).minusMillis(n));
     }
     String first = "%021d".formatted(1);
     String last = "%021d".formatted(500);

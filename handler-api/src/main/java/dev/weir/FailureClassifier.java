@@ -29,11 +29,13 @@ public interface FailureClassifier {
    *   <li>From the AWS SDK: a 5xx status, denied access, missing or expired credentials, a missing
    *       table, queue, stream or bucket, and a KMS key that is disabled or unavailable.
    *   <li>A Kafka producer's timeout, gRPC's {@code UNAVAILABLE}, and OpenSearch's 429.
-   *   <li>The SQLSTATE classes 08, 25, 28, 3D, 3F, 40, 42, 53, 55, 57 and 58. Among them are a
-   *       missing column, a revoked grant, a deadlock, a lock or statement timeout and a read-only
-   *       server.
-   *   <li>A Redis server that is loading, read-only or cut off from its cluster, or refuses the
-   *       login.
+   *   <li>The SQLSTATE classes 08, 25, 28, 3D, 3F, 40, 42, 53, 55, 57 and 58, from JDBC or R2DBC.
+   *       Among them are a missing column, a revoked grant, a deadlock, a lock or statement timeout
+   *       and a read-only server. Not 25001 and 25P02, which a handler causes itself.
+   *   <li>An {@code SQLRecoverableException}, a MySQL server that is read-only, and a MongoDB
+   *       client that finds no server or connection in time.
+   *   <li>A Redis server that is loading, full, read-only or cut off from its cluster, or refuses
+   *       the login.
    *   <li>A broken deployment: a {@link LinkageError}, or a type that Jackson cannot bind.
    * </ul>
    *

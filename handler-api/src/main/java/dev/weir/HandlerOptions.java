@@ -340,7 +340,10 @@ public final class HandlerOptions {
       return this;
     }
 
-    /** Sends dead letters here instead of the SQS queue in {@code DEAD_LETTER_QUEUE_URL}. */
+    /**
+     * Sends dead letters here instead of the SQS queue in {@code DEAD_LETTER_QUEUE_URL}. The
+     * template then keeps no copy of them in S3.
+     */
     public Builder deadLetterSink(DeadLetterSink sink) {
       deadLetterSink = Objects.requireNonNull(sink, "deadLetterSink must not be null");
       return this;

@@ -24,6 +24,7 @@ class BuildScriptIT {
           "mvn", "echo \"mvn $*\"",
           "node", "echo v18.20.4",
           "npm", "",
+          "pgbouncer", "",
           "postgres", "");
 
   private record Result(int code, List<String> lines) {}

@@ -98,7 +98,7 @@ final class ExactlyOnce<T> {
             "a PartialFailureException names a record that is not in the list");
       }
       // One error aborts a transaction, and a driver then fails every row. Alone, each is judged.
-      throw hasOthers ? new RolledBackException(named, partial.getCause()) : partial;
+      throw hasOthers ? new RolledBackException(named, partial) : partial;
     } catch (Exception e) {
       throw Transaction.isAborted(e) ? Transaction.wentOnAfterAnError(e) : e;
     }

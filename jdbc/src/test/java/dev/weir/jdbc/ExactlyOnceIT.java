@@ -37,7 +37,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -308,7 +307,6 @@ class ExactlyOnceIT {
   }
 
   @Test
-  @Disabled("ListCall.rolledBack runs a named record again at once, whatever its cause asks")
   void aRecordThatAPartialFailureAsksToWaitGetsNoCallBeforeThen() throws Exception {
     failInPart(Map.of("B1", new OutageException("429", Duration.ofMinutes(5))));
     TestParking parking = new TestParking();

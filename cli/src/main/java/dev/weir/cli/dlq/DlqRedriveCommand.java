@@ -62,7 +62,8 @@ final class DlqRedriveCommand implements Runnable {
   @Option(
       names = "--file",
       paramLabel = "FILE",
-      description = "Send the letters of an export, in place of a queue's. Neither is changed.")
+      description =
+          "Send the letters of an export, or of a folder of copies from S3, in place of a queue's. Neither is changed.")
   private @Nullable Path file;
 
   @Mixin private SendOptions send;

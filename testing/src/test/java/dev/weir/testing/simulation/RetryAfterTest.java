@@ -71,7 +71,7 @@ class RetryAfterTest {
     Faults faults =
         new Faults()
             .outage(limit(ofMillis(millis)).onlyKey("key0"))
-            .outage(limit(ofMillis(2 * millis)).onlyKey("key1"));
+            .outage(limit(ofMillis(2L * millis)).onlyKey("key1"));
     SimulationResult result =
         new Simulation(() -> new IdleBulk(OPTIONS), 2_000, keys(10, 1))
             .recordsPerSecond(20)

@@ -117,7 +117,8 @@ public final class FailurePolicy {
     if (retry != null && isShort(failure.retryAfter())) {
       return retry;
     }
-    if (hasExpired(record.waitingSince(), now)) {
+    // One that only waits for another record's call has not failed.
+    if (hasExpired(record.waitingSince(), now) && failure.origin() != Failure.Origin.BLOCKED) {
       return Decision.deadLetter(4, "its key has failed for maxParkedAge");
     }
     if (failure.kind() == Kind.OUTAGE || failure.kind() == Kind.POISON) {

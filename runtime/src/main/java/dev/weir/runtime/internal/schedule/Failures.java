@@ -85,7 +85,13 @@ final class Failures {
     unclassified.add(new Unclassified(List.of(failure), one -> then.accept(one.get(0))));
   }
 
-  Decision decide(Entry entry, Failure failure, long took) {
+  Decision decide(Entry entry, Failure own, long took) {
+    // Another record of its key may have asked for a longer wait, in the same list.
+    Failure asked = entry.lane.askedWait(parts.invocation.elapsed());
+    Failure failure =
+        asked != null && asked.retryAfter().compareTo(own.retryAfter()) > 0
+            ? own.waitingFor(asked.retryAfter())
+            : own;
     Decision decision;
     if (ledger.isHeld(entry)) {
       decision = Decision.of(Decision.Action.REPORT, "it comes again behind an earlier failure");

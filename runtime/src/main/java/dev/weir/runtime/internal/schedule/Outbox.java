@@ -93,7 +93,8 @@ final class Outbox {
       bytes += letter.entry().record.data().length;
     }
     sending = true;
-    long allowed = Deadline.REQUEST_LIMIT + SECONDS.toNanos(bytes / GROUP_BYTES);
+    // The bytes go to two queues, if there is one for copies.
+    long allowed = Deadline.REQUEST_LIMIT + SECONDS.toNanos(2 * bytes / GROUP_BYTES);
     return new Send(group, now, Math.min(now + allowed, parts.deadline.answerAt));
   }
 

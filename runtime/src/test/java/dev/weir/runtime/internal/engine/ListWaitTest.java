@@ -66,6 +66,19 @@ class ListWaitTest extends ParkingFixture {
   }
 
   @Test
+  void forARecordBehindAnotherFailureOfItsKey() throws Exception {
+    send(
+        old("A1 A2"),
+        failingOnce(
+            records ->
+                new PartialFailureException(
+                    Map.of(records.get(0), new IllegalStateException(), records.get(1), WAIT))));
+
+    assertThat(calledAgain).isEmpty();
+    assertWaits("A");
+  }
+
+  @Test
   void forARecordOfAListThatWasRolledBack() throws Exception {
     send(
         old("A1 B1 C1"),

@@ -208,7 +208,7 @@ class ParkedLettersTest extends ParkingFixture {
     }
     timeout = AMPLE;
     beforeRequest = name -> {};
-    ahead = ofHours(48);
+    ahead = Duration.ofDays(2);
     wake(handler);
 
     assertThat(letters.letters()).isEmpty();

@@ -22,6 +22,7 @@ final class AwsOutages {
           "KMS.DisabledException",
           "KmsDisabled",
           "KMSInvalidState",
+          "KMSInvalidStateException",
           "KMS.KMSInvalidStateException",
           "KMS.InvalidStateException",
           "KmsInvalidState",
@@ -76,13 +77,15 @@ final class AwsOutages {
     if (code == null) {
       return http == 403; // The answer to a HEAD request has no body to hold a code.
     }
+    // A record can name a key that was deleted on purpose, and would wait for ever.
+    if (code.toString().contains("InvalidState")
+        && String.valueOf(link.error().getMessage()).contains("deletion")) {
+      return false;
+    }
     return switch (code.toString()) {
       case "ResourceNotFoundException" -> isAboutTableOrStream(link);
       case "TransactionCanceledException" -> wasCancelledByThrottling(link.error());
       case "DisabledException" -> link.isFrom(".services.kms.model");
-      // A record can name a key that was deleted on purpose, and would wait for ever.
-      case "KMSInvalidStateException" ->
-          !String.valueOf(link.error().getMessage()).contains("deletion");
       default -> CODES.contains(code.toString());
     };
   }

@@ -50,7 +50,7 @@ class BuildScriptIT {
   void withEveryToolItOnlyRunsMaven() throws Exception {
     program("apt-get", "echo apt-get");
 
-    assertThat(run("-B")).isEqualTo(new Result(0, List.of("mvn -B verify")));
+    assertThat(run("-B")).isEqualTo(new Result(0, List.of("mvn -T2 -B verify")));
   }
 
   @Test
@@ -67,7 +67,7 @@ class BuildScriptIT {
         .endsWith(
             "apt-get -qq update",
             "apt-get -qq install -y --no-install-recommends default-jdk-headless maven nodejs npm",
-            "mvn verify");
+            "mvn -T2 verify");
   }
 
   @Test

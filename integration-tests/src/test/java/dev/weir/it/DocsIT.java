@@ -20,7 +20,7 @@ class DocsIT {
   private static final Pattern LOCAL_LINK = Pattern.compile("]\\((?!https?:|#)([^)#]+)[^)]*\\)");
 
   static Stream<Path> pages() throws IOException {
-    try (Stream<Path> docs = Files.list(Checkout.file("docs"))) {
+    try (Stream<Path> docs = Files.walk(Checkout.file("docs"))) {
       return Stream.concat(
           Stream.of(Checkout.file("README.md")),
           docs.filter(page -> page.toString().endsWith(".md")).toList().stream());

@@ -75,7 +75,7 @@ final class ExactlyOnce<T> {
       call(fresh, records.size() > 1, transaction);
       Set<Claim> skipped = claimsOfSkipped(records, wanted);
       if (!skipped.isEmpty()) {
-        var unused = ownStep(first, () -> table.giveBack(connection, skipped));
+        giveBack(skipped, first, transaction);
       }
       if (Thread.interrupted()) {
         throw new InterruptedException("the call was abandoned, and its key may have gone on");
@@ -84,6 +84,17 @@ final class ExactlyOnce<T> {
       first.setWaitsForItsSink(true);
       pruner.claimed(fresh.size(), connection);
       first.setWaitsForItsSink(false);
+    }
+  }
+
+  private void giveBack(Set<Claim> skipped, DeliveredRecord<?> first, Transaction transaction) {
+    transaction.requireNoRollback();
+    try {
+      var unused = ownStep(first, () -> table.giveBack(transaction.connection, skipped));
+    } catch (OutageException e) {
+      throw e.getCause() instanceof SQLException refusal && Transaction.isAborted(refusal)
+          ? Transaction.wentOnAfterAnError(refusal)
+          : e;
     }
   }
 

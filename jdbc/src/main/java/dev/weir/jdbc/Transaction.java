@@ -52,12 +52,16 @@ final class Transaction implements AutoCloseable {
     doomed = true;
   }
 
-  /** Commits, if this is still the transaction that was sealed and nothing in it has failed. */
-  void commit() throws SQLException {
+  void requireNoRollback() {
     if (doomed) {
       throw new IllegalStateException(
           "the handler returned after rollback(), so the record has had no effect; throw to fail it, or roll back to a savepoint to go on");
     }
+  }
+
+  /** Commits, if this is still the transaction that was sealed and nothing in it has failed. */
+  void commit() throws SQLException {
+    requireNoRollback();
     try (Statement statement = connection.createStatement()) {
       statement.execute("CLOSE weir_seal; COMMIT");
     } catch (SQLException e) {

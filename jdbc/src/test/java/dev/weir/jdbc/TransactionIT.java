@@ -233,6 +233,25 @@ class TransactionIT {
   }
 
   @Test
+  void aSkipAfterAnErrorIsNoOutage() {
+    RequestStreamHandler skips =
+        Handlers.of(
+            false,
+            claims,
+            HandlerOptions.builder().attempts(1).build(),
+            record -> null,
+            (records, connection) -> {
+              swallow(lent -> execute(lent, DUPLICATE_KEY), connection);
+              records.get(0).skip("a duplicate");
+            });
+
+    TestResult result = event.sendTo(skips);
+
+    assertThat(result.log().get(0)).contains("\"kind\":\"suspect\"");
+    assertThat(result.outcomes().get(0).error()).hasMessageContaining("savepoint");
+  }
+
+  @Test
   void aSavepointLetsAHandlerGoOn() throws Exception {
     send(
         connection -> {

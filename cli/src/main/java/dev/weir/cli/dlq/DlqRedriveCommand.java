@@ -2,6 +2,7 @@ package dev.weir.cli.dlq;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.HandlerOptions;
 import dev.weir.cli.aws.AwsOptions;
 import dev.weir.cli.aws.StackOutput;
 import dev.weir.cli.console.CommandFailure;
@@ -11,8 +12,10 @@ import dev.weir.cli.local.LocalFunction;
 import dev.weir.cli.local.UnparkedInvocation;
 import dev.weir.runtime.InvalidEventException;
 import dev.weir.testing.RecordingSink;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +81,9 @@ final class DlqRedriveCommand implements Runnable {
               + " of order.")
   private boolean partial;
 
+  @Option(names = "--yes", description = "Send copies that are more than 30 days old, too.")
+  private boolean yes;
+
   @Option(names = "--json", description = "One JSON object for each letter.")
   private boolean json;
 
@@ -110,7 +116,7 @@ final class DlqRedriveCommand implements Runnable {
       if (file == null) {
         fromTheQueue(filter, redrive);
       } else {
-        fromTheFile(file, redrive);
+        fromTheFile(file, filter, redrive);
       }
     }
     if (terminal.stopSignal().isRaised()) {
@@ -174,7 +180,7 @@ final class DlqRedriveCommand implements Runnable {
         });
   }
 
-  private void fromTheFile(Path export, Consumer<LetterSource> redrive) {
+  private void fromTheFile(Path export, LetterFilter filter, Consumer<LetterSource> redrive) {
     try (ExportedLetters letters = ExportedLetters.read(export, terminal)) {
       if (letters.letters().isEmpty()) {
         throw CommandFailure.badInput(Terminal.nameOf(export) + " holds no letter");
@@ -183,9 +189,29 @@ final class DlqRedriveCommand implements Runnable {
         terminal.progress(
             "messages that are not sound letters, and cannot be sent: " + letters.bareMessages());
       }
+      if (Files.isDirectory(export) && !yes && !send.dryRun) {
+        refuseOldCopies(letters, filter);
+      }
       redrive.accept(letters);
     } catch (RedriveException e) {
       throw CommandFailure.failed(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** Nothing says which copies were redriven before, and the default markers are gone by now. */
+  private static void refuseOldCopies(LetterSource letters, LetterFilter filter) {
+    Instant oldest = Instant.now().minus(HandlerOptions.defaults().markerLifetime());
+    long old =
+        letters.letters().stream()
+            .map(QueuedLetter::summary)
+            .filter(letter -> filter.test(letter) && letter.time().isBefore(oldest))
+            .count();
+    if (old > 0) {
+      throw CommandFailure.badInput(
+          "selected copies that are more than 30 days old: "
+              + old
+              + ". One that was redriven before may take effect again, since its marker or claim"
+              + " has expired. Nothing was sent; narrow the selection, or pass --yes");
     }
   }
 

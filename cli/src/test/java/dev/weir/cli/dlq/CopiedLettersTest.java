@@ -16,6 +16,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -104,6 +105,21 @@ class CopiedLettersTest {
     dryRun().assertRefused(2, "b.ndjson, line 2", "do not match");
     write("b.ndjson", line.replace("Letter\":1", "Letter\":2"));
     dryRun().assertRefused(2, "b.ndjson, line 1", "newer Weir");
+  }
+
+  @Test
+  void copiesThatHaveOutlivedTheirMarkersAreSentOnlyIfAskedFor() throws Exception {
+    write("a.ndjson", LetterWriter.bodies(letter("10", 5, Reason.POISON)).get(0));
+    List<String> command =
+        new ArrayList<>(List.of("dlq", "redrive", "--file", folder.toString(), "--function", "f"));
+
+    Run.inProcess(new byte[0], command.toArray(String[]::new))
+        .assertRefused(2, "more than 30 days old: 1", "--yes");
+
+    command.add("--yes");
+    assertThat(Run.inProcess(new byte[0], command.toArray(String[]::new)).err())
+        .as("no Lambda listens")
+        .contains("stopped at a batch of 1");
   }
 
   @Test

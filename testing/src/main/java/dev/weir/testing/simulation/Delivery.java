@@ -173,8 +173,9 @@ final class Delivery {
     Set<Result> failures = EnumSet.noneOf(Result.class);
     parts.forEach(part -> failures.add(failureOf(part)));
     failures.remove(Result.RETURNED);
-    // A wait is for the whole key, so it is the outage of whichever record comes next.
-    if (failures.isEmpty()
+    // A wait is for the whole key, so it is the outage of whichever record comes next,
+    // which may be behind one that got its letter.
+    if (EnumSet.of(Result.POISON).containsAll(failures)
         && askingCalls.stream()
             .anyMatch(
                 call -> parts.stream().anyMatch(part -> part.lane().equals(call.part.lane())))) {

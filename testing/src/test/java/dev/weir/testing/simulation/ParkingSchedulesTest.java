@@ -60,6 +60,13 @@ class ParkingSchedulesTest {
     assertThat(run(10_012_538)).isNotEmpty();
   }
 
+  /** In the second, the retry's time ends with the letter. */
+  @Test
+  void aWaitThatIsAskedForBehindPoisonHolds() {
+    assertThat(run(2_013_595)).isNotEmpty();
+    assertThat(run(2_050_296)).isNotEmpty();
+  }
+
   @Test
   void aSeedRepeatsItsRunExactly() {
     for (long seed = 0; seed < 20; seed++) {

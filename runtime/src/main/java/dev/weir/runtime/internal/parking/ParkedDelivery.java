@@ -14,6 +14,7 @@ import dev.weir.runtime.internal.policy.Memory;
 import dev.weir.runtime.internal.policy.ParkedRecord;
 import dev.weir.runtime.internal.schedule.Delivery;
 import dev.weir.runtime.internal.schedule.Entry;
+import dev.weir.runtime.internal.schedule.Lane;
 import dev.weir.runtime.internal.schedule.Result;
 import dev.weir.runtime.internal.schedule.Stage;
 import dev.weir.runtime.internal.schedule.State;
@@ -41,6 +42,7 @@ final class ParkedDelivery implements Delivery, Stage {
   private int suspectsInARow;
   private @Nullable Failure outageThatOutlasted;
   private @Nullable RawRecord firstUnsettled;
+  private @Nullable Lane lane;
   private int handled;
   private boolean gotThrough;
 
@@ -94,6 +96,7 @@ final class ParkedDelivery implements Delivery, Stage {
 
   @Override
   public Turn turn(Entry entry, int sameKeyInList, long now) {
+    lane = entry.lane;
     Head place = placeOf(entry);
     if (progress.isGivenUp(place)) {
       return giveUp("an operator gave it up", progress.lastTry().errors());
@@ -108,6 +111,11 @@ final class ParkedDelivery implements Delivery, Stage {
     return outage != null && outage.asksToWait()
         ? new Turn.Instead(Decision.of(Decision.Action.REPORT, "the handler asked its key to wait"))
         : Turn.Simply.GO;
+  }
+
+  /** Returns the wait that a list asked for, even if no record had a turn after it. */
+  @Nullable Failure askedWait() {
+    return lane == null ? null : lane.askedWait(invocation.elapsed());
   }
 
   private static Turn giveUp(String why, List<DeadLetter.Cause> causes) {

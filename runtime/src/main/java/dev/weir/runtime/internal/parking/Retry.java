@@ -158,6 +158,8 @@ final class Retry {
       key = delivery.gotThrough() ? key.changed(ran -> ran.worked(invocation.now())) : key;
       Head next = backlog.heads().get(settled).behindSuspects(delivery.suspectsInARow());
       if (settled < backlog.records().size()) {
+        Failure asked = delivery.askedWait();
+        askedToWait = asked == null ? null : LastTry.failed(asked, 0, invocation.now());
         return stopAt(found, key, next, result.blocker());
       }
       key = save(key, key.progress().with(next, until));

@@ -94,18 +94,17 @@ public final class Classifier {
   }
 
   /** Returns the outage for which the error asks a key to wait, or null if it asks for no wait. */
-  public static @Nullable Failure askedWait(Throwable error) {
+  public static @Nullable Failure askedWait(Throwable error, HandlerOptions options) {
     try {
-      Duration wait = retryAfterIn(error);
-      String summary = "the handler asked its key to wait";
-      return wait.isZero()
-          ? null
-          : describe(
-              new Failure(
-                  Failure.Origin.HANDLER, summary, error, Kind.OUTAGE, List.of(), null, wait));
+      // The user's classifier need not see a failure twice.
+      if (retryAfterIn(error).isZero()) {
+        return null;
+      }
     } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError broken) {
       return null;
     }
+    Failure failure = classify(Failure.thrown(error, false), options);
+    return failure.asksToWait() ? describe(failure) : null;
   }
 
   /** Returns the line of code that would classify a described failure, if its kind is unknown. */

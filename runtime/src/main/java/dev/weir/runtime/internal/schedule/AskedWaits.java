@@ -1,5 +1,6 @@
 package dev.weir.runtime.internal.schedule;
 
+import dev.weir.HandlerOptions;
 import dev.weir.KinesisRecord;
 import dev.weir.PartialFailureException;
 import dev.weir.runtime.internal.policy.Classifier;
@@ -17,21 +18,22 @@ final class AskedWaits {
   private AskedWaits() {}
 
   /**
-   * Returns the waits by their records' places in the list. It runs the exceptions' own methods.
+   * Returns the waits by their records' places in the list. It runs the user's code.
    *
    * @param decoded how many of the records had been decoded
    */
-  static Map<Integer, Failure> in(Throwable thrown, KinesisRecord<?>[] list, int decoded) {
+  static Map<Integer, Failure> in(
+      Throwable thrown, KinesisRecord<?>[] list, int decoded, HandlerOptions options) {
     Throwable error = thrown instanceof RolledBackException ? thrown.getCause() : thrown;
     Map<Integer, Failure> waits = new HashMap<>();
     if (decoded < list.length) {
-      waits.compute(decoded, (place, none) -> askedBy(error));
+      waits.compute(decoded, (place, none) -> askedBy(error, options));
     } else if (error instanceof PartialFailureException partial) {
       for (int i = 0; i < list.length; i++) {
-        waits.compute(i, (place, none) -> askedBy(partial.causes().get(list[place])));
+        waits.compute(i, (place, none) -> askedBy(partial.causes().get(list[place]), options));
       }
     } else {
-      Failure ofAll = askedBy(error);
+      Failure ofAll = askedBy(error, options);
       for (int i = 0; ofAll != null && i < list.length; i++) {
         waits.put(i, ofAll);
       }
@@ -39,7 +41,7 @@ final class AskedWaits {
     return waits;
   }
 
-  private static @Nullable Failure askedBy(@Nullable Throwable error) {
-    return error == null ? null : Classifier.askedWait(error);
+  private static @Nullable Failure askedBy(@Nullable Throwable error, HandlerOptions options) {
+    return error == null ? null : Classifier.askedWait(error, options);
   }
 }

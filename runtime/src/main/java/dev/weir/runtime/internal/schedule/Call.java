@@ -95,7 +95,8 @@ final class Call extends Step {
         code.run(List.of(delivered));
       }
     } catch (Exception e) {
-      askedWaits = records.length == 1 ? Map.of() : AskedWaits.in(e, delivered, decoded);
+      askedWaits =
+          records.length == 1 ? Map.of() : AskedWaits.in(e, delivered, decoded, handler.options);
       throw e;
     } finally {
       if (previous != null) {

@@ -31,7 +31,7 @@ public final class Lane {
   }
 
   /** Returns the failure that takes the place of a call now, if the key has been asked to wait. */
-  @Nullable Failure askedWait(long now) {
+  public @Nullable Failure askedWait(long now) {
     return asked == null || now >= waitsUntil
         ? null
         : asked.waitingFor(Duration.ofNanos(waitsUntil - now));

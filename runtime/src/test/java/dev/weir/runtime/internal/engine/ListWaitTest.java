@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 
 /** However a list asks for a wait, its keys are parked without another call. */
 class ListWaitTest extends ParkingFixture {
-  private static final OutageException WAIT = new OutageException("429", ofMinutes(10));
+  private final OutageException wait = new OutageException("429", ofMinutes(10));
 
   private final List<String> calledAgain = new CopyOnWriteArrayList<>();
 
@@ -43,7 +43,7 @@ class ListWaitTest extends ParkingFixture {
 
   @Test
   void forTheWholeList() throws Exception {
-    assertThat(send(old("A1 B1 A2"), failingOnce(records -> WAIT)).reported()).isEmpty();
+    assertThat(send(old("A1 B1 A2"), failingOnce(records -> wait)).reported()).isEmpty();
 
     assertThat(calledAgain).isEmpty();
     assertWaits("A");
@@ -58,11 +58,18 @@ class ListWaitTest extends ParkingFixture {
             records ->
                 new PartialFailureException(
                     Map.of(
-                        records.get(0), new PoisonRecordException("no"), records.get(2), WAIT))));
+                        records.get(0), new PoisonRecordException("no"), records.get(2), wait))));
 
     assertThat(Scripted.texts(letters.letters())).containsExactly("A1");
     assertThat(calledAgain).isEmpty();
     assertWaits("A");
+  }
+
+  @Test
+  void butNotFromTheCauseOfPoison() throws Exception {
+    send(old("A1 B1"), failingOnce(records -> new PoisonRecordException("no", wait)));
+
+    assertThat(calledAgain).containsExactly("A1", "B1");
   }
 
   @Test
@@ -72,7 +79,7 @@ class ListWaitTest extends ParkingFixture {
         failingOnce(
             records ->
                 new PartialFailureException(
-                    Map.of(records.get(0), new IllegalStateException(), records.get(1), WAIT))));
+                    Map.of(records.get(0), new IllegalStateException(), records.get(1), wait))));
 
     assertThat(calledAgain).isEmpty();
     assertWaits("A");
@@ -84,7 +91,7 @@ class ListWaitTest extends ParkingFixture {
         old("A1 B1 C1"),
         failingOnce(
             records -> {
-              var partial = new PartialFailureException(Map.of(records.get(1), WAIT));
+              var partial = new PartialFailureException(Map.of(records.get(1), wait));
               return new RolledBackException(partial.causes().keySet(), partial);
             }));
 
@@ -95,7 +102,7 @@ class ListWaitTest extends ParkingFixture {
   @Test
   void evenIfTheStoreFailsToTakeTheWaitAtFirst() throws Exception {
     Scripted handler = parkA("A1");
-    failing.put("A1", WAIT);
+    failing.put("A1", wait);
     AtomicBoolean refused = new AtomicBoolean();
     beforeRequest =
         name -> {

@@ -229,6 +229,7 @@
           <configuration>
             <!-- Lambda's own flags, which also suit a short run. -->
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <forkCount>2</forkCount>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <!-- No test may reach AWS or the instance metadata service. -->
             <environmentVariables>

@@ -119,7 +119,7 @@ class CopiedLettersTest {
     command.add("--yes");
     assertThat(Run.inProcess(new byte[0], command.toArray(String[]::new)).err())
         .as("no Lambda listens")
-        .contains("stopped at a batch of 1");
+        .contains("lambda:InvokeFunction on function f");
   }
 
   @Test

@@ -68,6 +68,11 @@ class ParkingSchedulesTest {
   }
 
   @Test
+  void triesThatDiedOnAnEmptyKeyDoNotCountAgainstItsNextRecord() {
+    assertThat(run(3_003_999)).isNotEmpty();
+  }
+
+  @Test
   void aSeedRepeatsItsRunExactly() {
     for (long seed = 0; seed < 20; seed++) {
       assertThat(requests(seed)).isEqualTo(requests(seed));

@@ -36,7 +36,7 @@ public record Progress(
    * @param offset how many records of that segment are before it
    * @param done how many records of the key are before it
    * @param parkedAt when it was parked
-   * @param failed whether a try has stopped at it for its failure
+   * @param failed whether the last try stopped at it for its failure
    * @param unknownSince when it first failed here for an unknown cause
    * @param suspectsBefore how many of the key's suspects were dead-lettered since one was handled
    * @param giveUp whether an operator has asked for it to be dead-lettered
@@ -75,6 +75,11 @@ public record Progress(
     /** Returns it after a failure, with the time since which its cause has been unknown. */
     Head failed(@Nullable Instant since) {
       return new Head(segment, offset, done, parkedAt, true, since, suspectsBefore, giveUp);
+    }
+
+    /** Returns it during a try, which may get past it and die before it can say so. */
+    Head triedAgain() {
+      return new Head(segment, offset, done, parkedAt, false, unknownSince, suspectsBefore, giveUp);
     }
 
     Head givenUp() {

@@ -116,8 +116,9 @@ final class Retry {
     // After a try that never ended, records run one at a time, which shows the one that kills.
     boolean careful = before.leasedUntil() != null;
     Instant until = invocation.now().plus(invocation.timeLeft()).plus(LEASE_MARGIN);
-    Progress start = careful ? afterATryThatNeverEnded(before, until) : before;
-    ParkedKey key = save(found, start.with(start.head(), until));
+    // An empty key has no record to blame, and the next one to come must not inherit that.
+    Progress start = careful && !found.isEmpty() ? afterATryThatNeverEnded(before, until) : before;
+    ParkedKey key = save(found, start.with(start.head().triedAgain(), until));
     int segments = 1;
     while (key != null) {
       if (!calls.deadline.mayStart(invocation.elapsed())) {

@@ -73,6 +73,11 @@ class ParkingSchedulesTest {
   }
 
   @Test
+  void twoCrashesWithATryThatEndedBetweenThemCostNoLetter() {
+    assertThat(run(4_008_915)).isNotEmpty();
+  }
+
+  @Test
   void aSeedRepeatsItsRunExactly() {
     for (long seed = 0; seed < 20; seed++) {
       assertThat(requests(seed)).isEqualTo(requests(seed));

@@ -283,7 +283,8 @@ class ParkingSimulationTest {
         simulation(HandlerOptions.builder().giveUpAfter(ofMinutes(1))).parking(),
         misreading(
             "\"tries\"",
-            "\"leasedUntil\":\"2029-06-01T00:00:00Z\",\"unknownSince\":\"2029-01-01T00:00:00Z\",\"tries\""),
+            "\"cause\":\"unknown: a retry never ended, as when its JVM runs out of memory\","
+                + "\"leasedUntil\":\"2029-06-01T00:00:00Z\",\"unknownSince\":\"2029-01-01T00:00:00Z\",\"tries\""),
         "although it had not failed");
   }
 

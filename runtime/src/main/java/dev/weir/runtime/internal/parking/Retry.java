@@ -33,6 +33,9 @@ final class Retry {
   private static final int MOST_SEGMENTS = 512;
   private static final int MOST_RECORDS = 1_000;
 
+  private static final String NEVER_ENDED =
+      "unknown: a retry never ended, as when its JVM runs out of memory";
+
   private final ParkingStore store;
   private final HandlerOptions options;
   private final Parking.Runner runner;
@@ -179,21 +182,21 @@ final class Retry {
    * for the case that this try never ends either, and lets an operator at the key in between.
    */
   private Progress afterATryThatNeverEnded(Progress old, Instant leaseEnds) {
-    String cause = "unknown: a retry never ended, as when its JVM runs out of memory";
     return old.with(old.head().failedAsUnknown(invocation.now()), old.leasedUntil())
-        .after(old.lastTry().thenStoppedBy(cause, old.lastTry().tries() + 1, leaseEnds));
+        .after(old.lastTry().thenStoppedBy(NEVER_ENDED, old.lastTry().tries() + 1, leaseEnds));
   }
 
   private ParkedDelivery.Plan plan(Progress before, ParkedKey key, Backlog backlog) {
     boolean isTheSameRecord = key.progress().head().done() == before.head().done();
     Duration giveUpAfter = giveUpAfter(key);
-    // Both as they were before this try. So one lost lease alone never costs a letter, and neither
-    // does a long time without any try.
+    // All as they were before this try. So only two lost leases in a row can cost a letter, and a
+    // long time without any try cannot.
     Instant since = before.head().unknownSince();
     Instant lostAt = before.leasedUntil();
     boolean neverEnds =
         isTheSameRecord
             && lostAt != null
+            && before.lastTry().cause().equals(NEVER_ENDED)
             && since != null
             && (!lostAt.isBefore(since.plus(giveUpAfter))
                 || memory.hasExpired(before.waitingSince(backlog.heads().get(0)), lostAt));

@@ -78,6 +78,11 @@ class ParkingSchedulesTest {
   }
 
   @Test
+  void sweepsThatFailHalfWayStillReachEveryKeyThatLostItsWakeUp() {
+    assertThat(run(5_039_181)).isNotEmpty();
+  }
+
+  @Test
   void aSeedRepeatsItsRunExactly() {
     for (long seed = 0; seed < 20; seed++) {
       assertThat(requests(seed)).isEqualTo(requests(seed));

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -41,15 +42,26 @@ final class Sweep {
     List<ParkedKey> keys = readable(headers);
     long records = keys.stream().mapToLong(ParkedKey::records).sum();
     publish(headers.size(), keys, records);
-    repair(gate, headers, keys);
-    for (ParkedKey key : keys) {
-      if (invocation.now().isAfter(key.progress().dueAt().plus(NEGLECT))) {
-        requests.tell(timeout -> store.wake(key.wakeUp(), Duration.ZERO, timeout));
-      }
+    try {
+      wakeTheNeglected(keys);
+    } finally {
+      repair(gate, headers, keys);
     }
     // This reads every segment, so it waits until none is parked.
     if (records == 0) {
       deleteDeadEpochs();
+    }
+  }
+
+  /**
+   * The longest overdue go first, or a sweep that fails half-way would always miss the same keys.
+   */
+  private void wakeTheNeglected(List<ParkedKey> keys) throws IOException {
+    for (ParkedKey key :
+        keys.stream().sorted(Comparator.comparing(each -> each.progress().dueAt())).toList()) {
+      if (invocation.now().isAfter(key.progress().dueAt().plus(NEGLECT))) {
+        requests.tell(timeout -> store.wake(key.wakeUp(), Duration.ZERO, timeout));
+      }
     }
   }
 

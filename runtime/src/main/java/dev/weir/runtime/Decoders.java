@@ -10,12 +10,13 @@ import dev.weir.runtime.internal.decode.BytesDecoder;
 import dev.weir.runtime.internal.decode.CloudWatchLogsDecoder;
 import dev.weir.runtime.internal.decode.Decrypting;
 import dev.weir.runtime.internal.decode.Frames;
-import dev.weir.runtime.internal.decode.JsonDecoder;
+import dev.weir.runtime.internal.decode.OneValue;
 import dev.weir.runtime.internal.decode.StepBehind;
 import dev.weir.runtime.internal.decode.StepInFront;
-import dev.weir.runtime.internal.decode.StrictMapper;
 import dev.weir.runtime.internal.decode.TextDecoder;
-import dev.weir.runtime.internal.decode.UndecodableException;
+import dev.weir.runtime.internal.json.CloudEventContent;
+import dev.weir.runtime.internal.json.JsonDecoder;
+import dev.weir.runtime.internal.json.StrictMapper;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
@@ -147,18 +148,22 @@ public final class Decoders {
   public static <T> Decoder<T> cloudWatchLogs(Decoder<T> message) {
     return after(
         cloudWatchLogs(),
-        event -> {
-          List<byte[]> values = message.split(event.message().getBytes(UTF_8));
-          if (values.size() != 1) {
-            throw new UndecodableException(
-                "the log event's message holds " + values.size() + " values, not one");
-          }
-          try {
-            return message.decode(values.get(0));
-          } catch (UndecodableException e) {
-            throw e.within("the log event's message, which the subscription's filter let through");
-          }
-        });
+        event ->
+            OneValue.decode(message, event.message().getBytes(UTF_8), "the log event's message"));
+  }
+
+  /**
+   * Returns a decoder for CloudEvents in the structured JSON format, which decodes each event's
+   * {@code data} or {@code data_base64} as one value. The attributes are dropped, and an event
+   * without content is a dead letter. To keep them, bind a type that has a field {@code data}
+   * instead.
+   */
+  public static <T> Decoder<T> cloudEvents(Decoder<T> data) {
+    Objects.requireNonNull(data, "data must not be null");
+    return after(
+        json(CloudEventContent.class),
+        event ->
+            OneValue.decode(data, event.bytes(data instanceof TextDecoder), "the event's data"));
   }
 
   /** Returns a decoder for a body, such as JSON, in the frame of the Glue schema registry. */

@@ -5,7 +5,7 @@ import dev.weir.HandlerOptions;
 import dev.weir.KinesisRecord;
 import dev.weir.OutageException;
 import dev.weir.PoisonRecordException;
-import dev.weir.runtime.internal.decode.DefaultDecoder;
+import dev.weir.runtime.internal.records.DefaultDecoder;
 import java.util.List;
 import java.util.Objects;
 

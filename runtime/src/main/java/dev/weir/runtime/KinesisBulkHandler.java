@@ -4,7 +4,7 @@ import dev.weir.Decoder;
 import dev.weir.HandlerOptions;
 import dev.weir.KinesisRecord;
 import dev.weir.PartialFailureException;
-import dev.weir.runtime.internal.decode.DefaultDecoder;
+import dev.weir.runtime.internal.records.DefaultDecoder;
 import java.util.List;
 import java.util.Objects;
 

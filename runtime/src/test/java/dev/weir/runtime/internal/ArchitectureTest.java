@@ -30,7 +30,7 @@ class ArchitectureTest {
           List.of("schedule"),
           List.of("policy"),
           List.of("deadletter", "report"),
-          List.of("records", "decode", "event"),
+          List.of("records", "json", "decode", "event"),
           List.of("platform", "classpath"));
 
   private static final JavaClasses CODE =

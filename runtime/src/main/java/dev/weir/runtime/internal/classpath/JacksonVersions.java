@@ -14,6 +14,9 @@ public final class JacksonVersions {
   private static final String BOM = "com.fasterxml.jackson:jackson-bom";
   static final Library OLDEST = new Library("Jackson", 2, 15, 3);
 
+  /** Raise it with the version that Weir builds on, once the shortcuts' tests pass there. */
+  static final int NEWEST_TESTED_MINOR = 23;
+
   private static final int FIRST_MINOR_WITH_IS_REQUIRED = 19;
 
   private JacksonVersions() {}
@@ -21,6 +24,13 @@ public final class JacksonVersions {
   /** Checks the parser, which every handler uses. It loads nothing of data binding. */
   public static void requireCore() {
     core().requireAtLeast(OLDEST, BOM);
+  }
+
+  /**
+   * Returns whether the classes that reach into Jackson's internals are known to fit this version.
+   */
+  public static boolean allowsShortcuts() {
+    return core().minor() <= NEWEST_TESTED_MINOR;
   }
 
   /** Checks all that a mapper needs. Call it before the first mapper is made. */

@@ -51,8 +51,13 @@ public class BytesParser extends UTF8StreamJsonParser {
     return super._finishAndReturnString();
   }
 
-  /** Makes this parser where it can. A copy is a plain factory with the same settings. */
-  static final class Factory extends JsonFactory {
+  /** Returns a factory that makes this parser where it can. */
+  public static JsonFactory forPayloads(JsonFactoryBuilder settings) {
+    return new Factory(settings);
+  }
+
+  /** A copy is a plain factory with the same settings. */
+  private static final class Factory extends JsonFactory {
     private static final long serialVersionUID = 1L;
 
     Factory(JsonFactoryBuilder settings) {

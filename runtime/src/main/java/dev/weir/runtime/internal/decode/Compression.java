@@ -9,7 +9,7 @@ import java.util.zip.Inflater;
  * anything unreadable after a member for the end, which would lose a damaged second member without
  * a word.
  */
-final class Compression {
+public final class Compression {
   private static final int HEADER_BYTES = 10;
   private static final int TRAILER_BYTES = 8;
   private static final int DEFLATE = 8;
@@ -34,7 +34,7 @@ final class Compression {
     this.out = out;
   }
 
-  static boolean startsAt(byte[] data, int offset) {
+  public static boolean startsAt(byte[] data, int offset) {
     return isGzip(data, offset) || isZlib(data, offset);
   }
 
@@ -51,7 +51,7 @@ final class Compression {
   }
 
   /** Returns the inflated bytes, or the same array if it is not compressed. */
-  static byte[] undo(byte[] data) {
+  public static byte[] undo(byte[] data) {
     return isGzip(data, 0) ? inflate(data, false) : isZlib(data, 0) ? inflate(data, true) : data;
   }
 

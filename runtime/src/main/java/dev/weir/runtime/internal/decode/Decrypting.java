@@ -29,27 +29,9 @@ public final class Decrypting<T> implements Decoder<T> {
   public T decode(byte[] data) throws Exception {
     byte[] plain = StepInFront.apply(step, data);
     try {
-      return decoder.decode(onlyValueIn(plain));
+      return OneValue.decode(decoder, plain, "the decrypted record");
     } catch (Exception | AssertionError e) {
       throw Withheld.of(e);
     }
-  }
-
-  private byte[] onlyValueIn(byte[] plain) {
-    List<byte[]> values;
-    try {
-      values = decoder.split(plain);
-    } catch (UndecodableException e) {
-      throw e;
-    } catch (Exception e) {
-      throw new UndecodableException("the decoder could not split the record", e);
-    }
-    if (values.size() != 1) {
-      throw new UndecodableException(
-          "the decrypted bytes hold "
-              + values.size()
-              + " values, not one. Encrypt each value by itself, or send an array and take a List");
-    }
-    return values.get(0);
   }
 }

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What Glue's schema registry and Spring Cloud Stream put in front of a payload. */
 public final class Frames {
+  private static final int ZSTD_MAGIC = 0x28B52FFD;
   private static final int GLUE_VERSION = 3;
   private static final int GLUE_ZLIB = 5;
   private static final int GLUE_HEADER = 18;
@@ -35,9 +36,12 @@ public final class Frames {
   }
 
   /** Returns what to do about bytes that are framed, or null if they do not seem to be. */
-  static @Nullable String adviceFor(byte[] data) {
+  public static @Nullable String adviceFor(byte[] data) {
     if (isGlue(data)) {
       return "the payload is in a Glue schema registry frame; use Decoders.glue";
+    }
+    if (data.length >= Integer.BYTES && lengthAt(data, 0) == ZSTD_MAGIC) {
+      return "the payload is compressed with zstd; undo that in a step of Decoders.before";
     }
     return springPayloadStart(data) < 0
         ? null
@@ -45,7 +49,7 @@ public final class Frames {
   }
 
   /** Returns the failure, or one that names the frame that caused it. */
-  static UndecodableException explain(UndecodableException failure, byte[] data) {
+  public static UndecodableException explain(UndecodableException failure, byte[] data) {
     String advice = adviceFor(data);
     return advice == null ? failure : new UndecodableException(advice);
   }

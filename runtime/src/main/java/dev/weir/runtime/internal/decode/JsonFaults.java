@@ -9,7 +9,7 @@ import com.fasterxml.jackson.core.io.JsonEOFException;
 import java.io.IOException;
 
 /** Puts a parser's faults into words that, unlike its own, do not quote the payload. */
-final class JsonFaults {
+public final class JsonFaults {
   private JsonFaults() {}
 
   static boolean isEndOfInput(IOException e) {
@@ -19,7 +19,7 @@ final class JsonFaults {
             && String.valueOf(fault.getOriginalMessage()).startsWith("Unexpected end-of-input"));
   }
 
-  static String describe(IOException e, JsonParser parser) {
+  public static String describe(IOException e, JsonParser parser) {
     if (e instanceof StreamConstraintsException) {
       StreamReadConstraints limits = parser.streamReadConstraints();
       return parser.getParsingContext().getNestingDepth() > limits.getMaxNestingDepth()
@@ -30,7 +30,7 @@ final class JsonFaults {
   }
 
   /** Refuses anything but white space after the value that was just read. */
-  static void requireEnd(JsonParser parser) {
+  public static void requireEnd(JsonParser parser) {
     IOException cause = null;
     try {
       if (parser.nextToken() == null) {
@@ -42,7 +42,7 @@ final class JsonFaults {
     throw new UndecodableException("the JSON value has trailing content" + at(parser), cause);
   }
 
-  static UndecodableException notText(IOException e) {
+  public static UndecodableException notText(IOException e) {
     return new UndecodableException("the payload is not valid JSON: it is not Unicode text", e);
   }
 

@@ -3,13 +3,14 @@ package dev.weir.runtime.internal.decode;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 
 /**
  * Finds the JSON values in a record. Text that cannot be split safely stays one part, and decoding
  * then says what is wrong with it; so a broken part, too, splits into just itself.
  */
-final class JsonSplitter {
+public final class JsonSplitter {
   private enum Scan {
     VALUES,
     BLANK,
@@ -29,14 +30,29 @@ final class JsonSplitter {
     this.slices = new Slices(text);
   }
 
-  static List<byte[]> split(JsonFactory json, byte[] data) {
-    byte[] text = Compression.undo(data);
+  public static List<byte[]> split(JsonFactory json, byte[] data) {
+    byte[] text = textOf(data);
     try {
       Slices slices = new JsonSplitter(json, text).findParts();
       return slices.size() > 1 ? slices.parts(0, 0) : List.of(data);
     } catch (OutOfMemoryError e) {
       throw Limits.tooLargeForHeap(text.length, e);
     }
+  }
+
+  /**
+   * Returns the bytes inflated, and without the NULs that a C string or a padded buffer ends in.
+   */
+  public static byte[] textOf(byte[] data) {
+    byte[] text = Compression.undo(data);
+    int end = text.length;
+    // In UTF-16 and UTF-32 they are part of the last character.
+    if (end > 2 && text[end - 1] == 0 && text[0] != 0 && text[1] != 0 && (text[0] & 0xFE) != 0xFE) {
+      while (text[end - 1] == 0) {
+        end--;
+      }
+    }
+    return end == text.length ? text : Arrays.copyOf(text, end);
   }
 
   private Slices findParts() {

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 
 /** The limits that the built-in decoders share. */
-final class Limits {
+public final class Limits {
   static final int MAX_INFLATED_BYTES = 64 << 20;
   static final int MAX_PARTS = 100_000;
 
@@ -17,7 +17,7 @@ final class Limits {
 
   private Limits() {}
 
-  static JsonFactoryBuilder jsonFactory() {
+  public static JsonFactoryBuilder jsonFactory() {
     return new JsonFactoryBuilder()
         .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
         .streamReadConstraints(
@@ -28,7 +28,7 @@ final class Limits {
   }
 
   /** Blames a large payload for the error. A small one only met a full heap, so it is rethrown. */
-  static UndecodableException tooLargeForHeap(int bytes, OutOfMemoryError error) {
+  public static UndecodableException tooLargeForHeap(int bytes, OutOfMemoryError error) {
     if (bytes < LARGE_BYTES) {
       throw error;
     }

@@ -8,25 +8,40 @@ public final class UndecodableException extends PoisonRecordException {
   private static final long serialVersionUID = 1L;
 
   private final @Nullable Throwable thrownByPayload;
+  private final @Nullable String quote;
 
   public UndecodableException(String message) {
     this(message, null);
   }
 
   public UndecodableException(String message, @Nullable Throwable cause) {
-    this(message, cause, null);
+    this(message, cause, null, null);
   }
 
-  UndecodableException(
-      String message, @Nullable Throwable cause, @Nullable Throwable thrownByPayload) {
+  /**
+   * Creates the exception.
+   *
+   * @param quote the text of the payload that is at fault, for its dead letter and never the log
+   */
+  public UndecodableException(
+      String message,
+      @Nullable Throwable cause,
+      @Nullable Throwable thrownByPayload,
+      @Nullable String quote) {
     super(message, cause);
     this.thrownByPayload = thrownByPayload;
+    this.quote = quote;
+  }
+
+  /** Returns the message for a dead letter. */
+  public String withQuote() {
+    return quote == null ? String.valueOf(getMessage()) : getMessage() + ": " + quote;
   }
 
   /** Returns this failure as one of something inside the record. */
   public UndecodableException within(String what) {
     return new UndecodableException(
-        "in " + what + ": " + getMessage(), getCause(), thrownByPayload);
+        "in " + what + ": " + getMessage(), getCause(), thrownByPayload, quote);
   }
 
   /**

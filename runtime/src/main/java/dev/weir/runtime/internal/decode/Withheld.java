@@ -31,7 +31,8 @@ public final class Withheld extends Exception {
       return new UndecodableException(
           String.valueOf(own.getMessage()),
           cause == null ? null : new Withheld(cause),
-          own.thrownByPayload());
+          own.thrownByPayload(),
+          null);
     }
     return thrown instanceof PoisonRecordException
         ? new UndecodableException(

@@ -13,6 +13,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.weir.runtime.InvalidEventException;
+import dev.weir.runtime.internal.classpath.JacksonVersions;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.CharConversionException;
@@ -36,7 +37,7 @@ public final class EventReader {
   private static final int MAX_NAME_LENGTH = 50_000;
 
   private static final JsonFactory JSON =
-      EventParser.factory(
+      factory(
           new JsonFactoryBuilder()
               .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
               .streamReadConstraints(
@@ -218,5 +219,9 @@ public final class EventReader {
 
   private static String at(JsonLocation location) {
     return "at line " + location.getLineNr() + ", column " + location.getColumnNr();
+  }
+
+  private static JsonFactory factory(JsonFactoryBuilder settings) {
+    return JacksonVersions.allowsShortcuts() ? EventParser.factory(settings) : settings.build();
   }
 }

@@ -118,9 +118,11 @@ public record Failure(
   /** Returns what a dead letter says of this failure. */
   public DeadLetter.Failure forLetter(int attempts) {
     String message =
-        error instanceof PoisonRecordException && !causes.isEmpty()
-            ? causes.get(0).message()
-            : null;
+        error instanceof UndecodableException own
+            ? own.withQuote()
+            : error instanceof PoisonRecordException && !causes.isEmpty()
+                ? causes.get(0).message()
+                : null;
     return new DeadLetter.Failure(reason(), message != null ? message : summary, causes, attempts);
   }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.weir.Decoder;
 import dev.weir.runtime.LogEvent;
+import dev.weir.runtime.internal.records.DefaultDecoder;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

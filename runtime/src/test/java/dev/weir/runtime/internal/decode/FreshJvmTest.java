@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.runtime.Decoders;
 import dev.weir.runtime.internal.event.EventReader;
+import dev.weir.runtime.internal.records.DefaultDecoder;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.time.LocalDate;

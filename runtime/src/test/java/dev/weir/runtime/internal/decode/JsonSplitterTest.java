@@ -1,5 +1,6 @@
 package dev.weir.runtime.internal.decode;
 
+import dev.weir.runtime.internal.json.JsonDecoder;
 import static dev.weir.runtime.internal.decode.Payloads.assertUndecodable;
 import static dev.weir.runtime.internal.decode.Payloads.concat;
 import static dev.weir.runtime.internal.decode.Payloads.gzip;

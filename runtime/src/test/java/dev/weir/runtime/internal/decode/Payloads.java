@@ -18,7 +18,7 @@ public final class Payloads {
   private Payloads() {}
 
   /** Returns the text as UTF-8, with double quotes for single ones. */
-  static byte[] json(String text) {
+  public static byte[] json(String text) {
     return text.replace('\'', '"').getBytes(UTF_8);
   }
 
@@ -41,13 +41,13 @@ public final class Payloads {
   }
 
   /** Returns gzip of the text many times over, made cheaply as that many members. */
-  static byte[] gzipRepeated(String text, int times) {
+  public static byte[] gzipRepeated(String text, int times) {
     byte[][] members = new byte[times][];
     Arrays.fill(members, gzip(json(text)));
     return concat(members);
   }
 
-  static byte[] concat(byte[]... pieces) {
+  public static byte[] concat(byte[]... pieces) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     for (byte[] piece : pieces) {
       bytes.writeBytes(piece);
@@ -56,7 +56,7 @@ public final class Payloads {
   }
 
   /** Checks the reason, and that the message does not quote the word "secret" from the payload. */
-  static void assertUndecodable(ThrowingCallable decoding, String reason) {
+  public static void assertUndecodable(ThrowingCallable decoding, String reason) {
     assertThatThrownBy(decoding)
         .isInstanceOf(UndecodableException.class)
         .hasMessageContaining(reason)

@@ -1,4 +1,4 @@
-package dev.weir.runtime.internal.decode;
+package dev.weir.runtime.internal.json;
 
 import static dev.weir.runtime.internal.decode.Payloads.assertUndecodable;
 import static dev.weir.runtime.internal.decode.Payloads.gzip;
@@ -15,6 +15,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
 import dev.weir.Decoder;
 import dev.weir.runtime.Decoders;
+import dev.weir.runtime.internal.decode.BuiltInDecoder;
+import dev.weir.runtime.internal.decode.UndecodableException;
 import java.lang.reflect.RecordComponent;
 import java.time.DayOfWeek;
 import java.time.Duration;

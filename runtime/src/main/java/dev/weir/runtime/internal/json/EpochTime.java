@@ -1,23 +1,22 @@
-package dev.weir.runtime.internal.decode;
+package dev.weir.runtime.internal.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 
 /**
- * Reads a number as a moment. From 2001 to 2286 the ranges of seconds, milliseconds, microseconds
+ * Reads a number as a moment. From 2001 to 2100 the ranges of seconds, milliseconds, microseconds
  * and nanoseconds are far apart, so the size tells the unit. Elsewhere only the type's own unit is
  * taken, and only where no other reading is as likely.
  */
 final class EpochTime {
   private static final BigDecimal YEAR_2001 = BigDecimal.valueOf(978_307_200L);
+  private static final BigDecimal YEAR_2101 = BigDecimal.valueOf(4_133_980_800L);
+  private static final BigDecimal MARCH_1973 = BigDecimal.valueOf(100_000_000L);
   private static final BigDecimal YEAR_2286 = BigDecimal.valueOf(10_000_000_000L);
 
   /** 31 December 9999, the usual way to write "never". */
@@ -28,7 +27,7 @@ final class EpochTime {
   private static final int NANOS = 9;
   private static final int MAX_SCALE = 100;
 
-  private static final String AS_SECONDS = "@JsonFormat(shape = NUMBER)";
+  private static final String OWN_UNIT = "@JsonFormat(shape = NUMBER)";
   private static final String AS_MILLIS =
       "@JsonFormat(without = JsonFormat.Feature.READ_DATE_TIMESTAMPS_AS_NANOSECONDS)";
 
@@ -44,68 +43,46 @@ final class EpochTime {
     boolean text = parser.hasToken(JsonToken.VALUE_STRING);
     BigDecimal number = text ? new BigDecimal(parser.getText().strip()) : parser.getDecimalValue();
     if (Math.abs((long) number.scale()) > MAX_SCALE) {
-      throw RangeCheck.outOfRange(parser, type, "");
-    }
-    for (int digits = legacy ? MILLIS : 0; digits <= NANOS; digits += MILLIS) {
-      BigDecimal seconds = number.movePointLeft(digits);
-      if (isWithin(seconds, YEAR_2001, YEAR_2286)) {
-        return instant(seconds);
-      }
-    }
-    if (text && !isWithin(number, YEAR_2001, YEAR_2286)) {
-      throw new Misfit(
-          parser,
-          "the digits are no epoch time from 2001 to 2286. For a form such as yyyyMMdd, add @JsonFormat(pattern = ...)");
+      throw Misfit.outOfRange(parser, type, "");
     }
     BigDecimal seconds = legacy ? number.movePointLeft(MILLIS) : number;
+    // Jackson itself writes seconds with nine decimals.
+    if (!legacy && number.scale() == NANOS && number.abs().compareTo(YEAR_10000) < 0) {
+      return instant(seconds);
+    }
+    for (int digits = legacy ? MILLIS : 0; digits <= NANOS; digits += MILLIS) {
+      if (isWithin(number.movePointLeft(digits), YEAR_2001, YEAR_2101)) {
+        return instant(number.movePointLeft(digits));
+      }
+    }
+    if (text && !isWithin(number, YEAR_2001, YEAR_2101)) {
+      throw new Misfit(
+          parser,
+          "the digits are no epoch time from 2001 to 2100. For a form such as yyyyMMdd, add @JsonFormat(pattern = ...)");
+    }
     if (number.signum() == 0
         || isWithin(seconds, LAST_DAY, YEAR_10000)
         || isPlausible(number, seconds, legacy)) {
       return instant(seconds);
     }
+    // Years only, since the log must not quote the payload.
     throw new Misfit(
         parser,
-        legacy
-            ? "the number is ambiguous for "
-                + type.getSimpleName()
-                + ": "
-                + readings(number)
-                + ". For seconds declare an Instant; for milliseconds add "
-                + AS_SECONDS
-            : "the number is ambiguous for "
-                + type.getSimpleName()
-                + ": "
-                + readings(number)
-                + ". For seconds add "
-                + AS_SECONDS
-                + "; for milliseconds add "
-                + AS_MILLIS);
+        "the number is ambiguous for %s: as epoch seconds it is %s, as milliseconds %s. For seconds %s; for milliseconds add %s"
+            .formatted(
+                type.getSimpleName(),
+                year(number),
+                year(number.movePointLeft(MILLIS)),
+                legacy ? "declare an Instant" : "add " + OWN_UNIT,
+                legacy ? OWN_UNIT : AS_MILLIS));
   }
 
+  /** A time close to 1970 is far less likely than another unit, a count of days or a plain date. */
   private static boolean isPlausible(BigDecimal number, BigDecimal seconds, boolean legacy) {
-    if (seconds.abs().compareTo(YEAR_2286) >= 0) {
-      return false;
-    }
-    // A few months around 1970 are far less likely than another unit, or a date without hyphens.
-    return legacy ? number.abs().compareTo(YEAR_2286) >= 0 : !looksLikeADate(number);
-  }
-
-  private static boolean looksLikeADate(BigDecimal number) {
-    try {
-      int year =
-          LocalDate.parse(number.toPlainString(), DateTimeFormatter.BASIC_ISO_DATE).getYear();
-      return year >= 1900 && year <= 2286;
-    } catch (DateTimeException noDate) {
-      return false;
-    }
-  }
-
-  /** Gives years only, since the log must not quote the payload. */
-  private static String readings(BigDecimal number) {
-    return "as epoch seconds it is "
-        + year(number)
-        + ", as milliseconds "
-        + year(number.movePointLeft(MILLIS));
+    return legacy
+        ? seconds.abs().compareTo(YEAR_2286) < 0 && number.abs().compareTo(YEAR_2286) >= 0
+        : isWithin(seconds, YEAR_2286.negate(), YEAR_2001)
+            && (number.abs().compareTo(MARCH_1973) >= 0 || number.stripTrailingZeros().scale() > 0);
   }
 
   private static String year(BigDecimal seconds) {

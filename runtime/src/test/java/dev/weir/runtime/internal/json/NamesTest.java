@@ -1,4 +1,4 @@
-package dev.weir.runtime.internal.decode;
+package dev.weir.runtime.internal.json;
 
 import static dev.weir.runtime.internal.decode.Payloads.assertUndecodable;
 import static dev.weir.runtime.internal.decode.Payloads.json;

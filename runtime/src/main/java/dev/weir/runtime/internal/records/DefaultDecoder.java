@@ -1,7 +1,11 @@
-package dev.weir.runtime.internal.decode;
+package dev.weir.runtime.internal.records;
 
 import dev.weir.Decoder;
 import dev.weir.runtime.LogEvent;
+import dev.weir.runtime.internal.decode.BytesDecoder;
+import dev.weir.runtime.internal.decode.CloudWatchLogsDecoder;
+import dev.weir.runtime.internal.decode.TextDecoder;
+import dev.weir.runtime.internal.json.JsonDecoder;
 import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;

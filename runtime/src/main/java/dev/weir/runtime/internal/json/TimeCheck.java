@@ -1,30 +1,24 @@
-package dev.weir.runtime.internal.decode;
+package dev.weir.runtime.internal.json;
 
-import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.BeanProperty;
 import com.fasterxml.jackson.databind.DeserializationContext;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAccessor;
 import java.util.Date;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -34,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class TimeCheck extends DelegatingDeserializer {
   private static final long serialVersionUID = 1L;
   private static final int MAX_YEAR = 9999;
+  private static final long YEAR_2286_SECONDS = 10_000_000_000L;
   private static final long YEAR_10000_SECONDS = 253_402_300_800L;
   private static final int DATE_LENGTH = "2024-03-10".length();
 
@@ -50,25 +45,9 @@ final class TimeCheck extends DelegatingDeserializer {
   private final boolean legacy;
   private final boolean isMoment;
 
-  /** Whether the field's annotation says how to read a number. */
-  private final boolean annotated;
+  private final transient TimeFormat format;
 
-  private final boolean hasPattern;
-  private final transient @Nullable DateTimeFormatter pattern;
-
-  /** The unit that the annotation gives a whole number. Jackson 2.15 would ignore it. */
-  private final @Nullable ChronoUnit unit;
-
-  TimeCheck(JsonDeserializer<?> plain) {
-    this(plain, false, false, null, null);
-  }
-
-  private TimeCheck(
-      JsonDeserializer<?> plain,
-      boolean annotated,
-      boolean hasPattern,
-      @Nullable DateTimeFormatter pattern,
-      @Nullable ChronoUnit unit) {
+  TimeCheck(JsonDeserializer<?> plain, TimeFormat format) {
     super(plain);
     Class<?> type = handledType();
     this.legacy = !type.getName().startsWith("java.time.");
@@ -77,76 +56,58 @@ final class TimeCheck extends DelegatingDeserializer {
             || type == Instant.class
             || type == OffsetDateTime.class
             || type == ZonedDateTime.class;
-    this.annotated = annotated;
-    this.hasPattern = hasPattern;
-    this.pattern = pattern;
-    this.unit = unit;
+    this.format = format;
   }
 
   @Override
   protected JsonDeserializer<?> newDelegatingInstance(JsonDeserializer<?> plain) {
-    return new TimeCheck(plain, annotated, hasPattern, pattern, unit);
+    return new TimeCheck(plain, format);
   }
 
   @Override
   public JsonDeserializer<?> createContextual(
       DeserializationContext context, @Nullable BeanProperty property) throws JsonMappingException {
-    JsonDeserializer<?> plain =
-        context.handleSecondaryContextualization(
-            _delegatee, property, context.constructType(handledType()));
-    JsonFormat.Value format = findFormatOverrides(context, property, handledType());
-    boolean says =
-        format.getShape().isNumeric()
-            || format.getFeature(JsonFormat.Feature.READ_DATE_TIMESTAMPS_AS_NANOSECONDS) != null
-            || !context.isEnabled(DeserializationFeature.READ_DATE_TIMESTAMPS_AS_NANOSECONDS);
-    boolean hasDays =
-        !legacy && format.hasPattern() && TemporalAccessor.class.isAssignableFrom(handledType());
-    Locale locale = format.hasLocale() ? format.getLocale() : context.getLocale();
     return new TimeCheck(
-        plain,
-        says,
-        format.hasPattern(),
-        hasDays ? DateTimeFormatter.ofPattern(format.getPattern(), locale) : null,
-        unitOf(format));
-  }
-
-  private @Nullable ChronoUnit unitOf(JsonFormat.Value format) {
-    Boolean seconds = format.getFeature(JsonFormat.Feature.READ_DATE_TIMESTAMPS_AS_NANOSECONDS);
-    boolean counts = (isMoment && !legacy) || handledType() == Duration.class;
-    if (seconds == null || format.hasPattern() || !counts) {
-      return null;
-    }
-    return seconds ? ChronoUnit.SECONDS : ChronoUnit.MILLIS;
+        super.createContextual(context, property).getDelegatee(),
+        TimeFormat.of(
+            findFormatOverrides(context, property, handledType()), handledType(), context));
   }
 
   @Override
   public @Nullable Object deserialize(JsonParser parser, DeserializationContext context)
       throws IOException {
-    if (unit != null && isWholeNumber(parser)) {
-      return fromCount(unit, parser, context);
+    boolean isDuration = handledType() == Duration.class;
+    boolean counts =
+        isDuration
+            ? format.unit() != null
+            : isMoment && !legacy && (format.unit() != null || format.isNumberInt());
+    if (counts && isWholeNumber(parser)) {
+      return fromCount(parser, context);
     }
-    if (!annotated && !hasPattern && handledType() == Duration.class) {
+    if (isDuration && !format.saysUnit() && !format.hasPattern()) {
       requireUnit(parser);
     }
+    boolean infersUnit = isMoment && !format.saysUnit();
     if (!parser.hasToken(JsonToken.VALUE_STRING)) {
-      return isMoment && !annotated && parser.currentToken().isNumeric()
+      return infersUnit && parser.currentToken().isNumeric()
           ? fromEpoch(parser, context)
           : checked(parser, context);
     }
     String text = parser.getText();
-    if (pattern != null) {
-      requireRealDay(parser, pattern, text);
-    } else if (!hasPattern && !isPlainIso(text)) {
-      if (isMoment && !annotated && Forms.DIGITS.matcher(text).matches()) {
+    if (format.hasPattern()) {
+      format.requireMatch(parser, text.strip());
+      return checked(parser, context);
+    }
+    if (!isPlainIso(text)) {
+      if (infersUnit && Forms.DIGITS.matcher(text).matches()) {
         return fromEpoch(parser, context);
       }
       Matcher loose = Forms.LOOSE.matcher(text);
       if (loose.matches()) {
-        return withAllDigits(fromText(toIso(loose), parser, context), text);
+        return withAllDigits(byJackson(toIso(loose), parser, context), text);
       }
     }
-    Object value = checked(parser, context);
-    return hasPattern ? value : withAllDigits(value, text);
+    return withAllDigits(checked(parser, context), text);
   }
 
   /** Seconds are written with a fraction. A whole number may as well be milli- or microseconds. */
@@ -176,14 +137,17 @@ final class TimeCheck extends DelegatingDeserializer {
             && Forms.WHOLE.matcher(parser.getText()).matches());
   }
 
-  private @Nullable Object fromCount(
-      ChronoUnit of, JsonParser parser, DeserializationContext context) throws IOException {
+  /** Under NUMBER_INT, Jackson writes milliseconds and reads seconds. Both are in use. */
+  private @Nullable Object fromCount(JsonParser parser, DeserializationContext context)
+      throws IOException {
+    long number =
+        parser.hasToken(JsonToken.VALUE_STRING)
+            ? Long.parseLong(parser.getText().strip())
+            : parser.getLongValue();
+    boolean small = number > -YEAR_2286_SECONDS && number < YEAR_2286_SECONDS;
+    ChronoUnit unit = format.unit();
     Duration count =
-        Duration.of(
-            parser.hasToken(JsonToken.VALUE_STRING)
-                ? Long.parseLong(parser.getText().strip())
-                : parser.getLongValue(),
-            of);
+        Duration.of(number, unit != null ? unit : small ? ChronoUnit.SECONDS : ChronoUnit.MILLIS);
     if (!isMoment) {
       return count;
     }
@@ -199,6 +163,7 @@ final class TimeCheck extends DelegatingDeserializer {
         && text.charAt(4) == '-'
         && (length == DATE_LENGTH
             || (text.charAt(DATE_LENGTH) == 'T'
+                && text.indexOf(':', "2024-03-10T08:".length()) == "2024-03-10T08:00".length()
                 && (text.charAt(length - 1) == 'Z' || text.charAt(length - 3) == ':')));
   }
 
@@ -230,41 +195,18 @@ final class TimeCheck extends DelegatingDeserializer {
     if (type.getName().equals("java.sql.Timestamp")) {
       return java.sql.Timestamp.from(moment);
     }
-    try (TokenBuffer millis = context.bufferForInputBuffering(parser)) {
-      millis.writeNumber(moment.toEpochMilli());
-      return _delegatee.deserialize(millis.asParserOnFirstToken(), context);
-    }
+    return byJackson(moment.toEpochMilli(), parser, context);
   }
 
-  private @Nullable Object fromText(String iso, JsonParser parser, DeserializationContext context)
-      throws IOException {
-    try (TokenBuffer text = context.bufferForInputBuffering(parser)) {
-      text.writeString(iso);
-      return _delegatee.deserialize(text.asParserOnFirstToken(), context);
+  private @Nullable Object byJackson(
+      Object isoOrMillis, JsonParser parser, DeserializationContext context) throws IOException {
+    TokenBuffer value = context.bufferForInputBuffering(parser);
+    if (isoOrMillis instanceof Long millis) {
+      value.writeNumber(millis);
+    } else {
+      value.writeString(isoOrMillis.toString());
     }
-  }
-
-  /** With a pattern, {@code java.time} moves 30 February to the month's last day. */
-  private void requireRealDay(JsonParser parser, DateTimeFormatter format, String text)
-      throws Misfit {
-    TemporalAccessor fields = format.parseUnresolved(text.strip(), new ParsePosition(0));
-    if (fields == null
-        || !fields.isSupported(ChronoField.DAY_OF_MONTH)
-        || !fields.isSupported(ChronoField.MONTH_OF_YEAR)) {
-      return;
-    }
-    ChronoField year =
-        fields.isSupported(ChronoField.YEAR) ? ChronoField.YEAR : ChronoField.YEAR_OF_ERA;
-    try {
-      // Without a year, 29 February may be real.
-      LocalDate unused =
-          LocalDate.of(
-              fields.isSupported(year) ? (int) fields.getLong(year) : 2000,
-              (int) fields.getLong(ChronoField.MONTH_OF_YEAR),
-              (int) fields.getLong(ChronoField.DAY_OF_MONTH));
-    } catch (DateTimeException e) {
-      throw new Misfit(parser, "the calendar has no such day");
-    }
+    return _delegatee.deserialize(value.asParserOnFirstToken(), context);
   }
 
   /** Leaves the reading to Jackson, but not a number that it would put beyond year 9999. */
@@ -273,7 +215,7 @@ final class TimeCheck extends DelegatingDeserializer {
     // Jackson keeps only the low bits of such a number, which may leave a plausible time.
     if (parser.hasToken(JsonToken.VALUE_NUMBER_FLOAT)
         && Math.abs(Double.parseDouble(parser.getText())) >= 0x1p63) {
-      throw RangeCheck.outOfRange(parser, handledType(), "");
+      throw Misfit.outOfRange(parser, handledType(), "");
     }
     Object value;
     try {
@@ -304,6 +246,6 @@ final class TimeCheck extends DelegatingDeserializer {
   }
 
   private Misfit beyondMaxYear(JsonParser parser) {
-    return RangeCheck.outOfRange(parser, handledType(), ", as it is beyond year 9999");
+    return Misfit.outOfRange(parser, handledType(), ", as it is beyond year 9999");
   }
 }

@@ -1,12 +1,19 @@
-package dev.weir.runtime.internal.decode;
+package dev.weir.runtime.internal.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
 import dev.weir.runtime.internal.classpath.JacksonVersions;
+import dev.weir.runtime.internal.decode.BuiltInDecoder;
+import dev.weir.runtime.internal.decode.Compression;
+import dev.weir.runtime.internal.decode.Frames;
+import dev.weir.runtime.internal.decode.JsonFaults;
+import dev.weir.runtime.internal.decode.JsonSplitter;
+import dev.weir.runtime.internal.decode.Limits;
+import dev.weir.runtime.internal.decode.UndecodableException;
 import java.io.IOException;
 import java.lang.reflect.Type;
 import java.util.List;
@@ -14,21 +21,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds JSON, compressed or not, to a type. */
 public final class JsonDecoder<T> implements BuiltInDecoder<T> {
-  /** Up to this size, a second pass that proves needless has cost little. */
-  private static final int SMALL_BYTES = 16 << 10;
-
   private final ObjectReader reader;
   private final BindingFaults faults;
-  private final boolean hasSecondPass;
 
-  /** Spares a producer that spells its names differently a first pass that fails every time. */
-  private volatile boolean lastWasRespelt;
-
-  private JsonDecoder(ObjectMapper mapper, Type type) {
+  private JsonDecoder(ObjectMapper mapper, Type payload) {
     JacksonVersions.requireDataBinding();
-    this.reader = mapper.readerFor(mapper.constructType(type));
-    this.faults = new BindingFaults(reader.getConfig());
-    this.hasSecondPass = mapper.getRegisteredModuleIds().contains(StrictMapper.MODULE);
+    JavaType type = mapper.constructType(payload);
+    if (mapper.getRegisteredModuleIds().contains(StrictMapper.MODULE)) {
+      new TypeSurvey(mapper).check(type);
+    }
+    this.reader = mapper.readerFor(type);
+    this.faults = new BindingFaults(mapper);
   }
 
   /** Returns a decoder with Weir's own settings. */
@@ -41,7 +44,7 @@ public final class JsonDecoder<T> implements BuiltInDecoder<T> {
     return new JsonDecoder<>(mapper, type);
   }
 
-  static <T> BuiltInDecoder<T> ofTypeArgument(Class<?> subclass, Class<?> genericBase) {
+  public static <T> BuiltInDecoder<T> ofTypeArgument(Class<?> subclass, Class<?> genericBase) {
     return of(StrictMapper.shared().constructType(subclass).findTypeParameters(genericBase)[0]);
   }
 
@@ -57,41 +60,11 @@ public final class JsonDecoder<T> implements BuiltInDecoder<T> {
 
   @Override
   public T decode(byte[] data) throws InvalidDefinitionException {
-    byte[] text = Compression.undo(data);
+    byte[] text = JsonSplitter.textOf(data);
     try {
-      T value = lastWasRespelt && text.length <= SMALL_BYTES ? readIfRespelt(text) : null;
-      return value != null ? value : readInPasses(text);
+      return read(text);
     } catch (UndecodableException e) {
       throw Frames.explain(e, text);
-    }
-  }
-
-  /**
-   * Returns null unless the first pass would have failed, so no result depends on an earlier
-   * record.
-   */
-  private @Nullable T readIfRespelt(byte[] text) {
-    try (SecondPass pass = SecondPass.begin(text.length)) {
-      T value = read(text, pass);
-      lastWasRespelt = pass.respelt;
-      return pass.respelt ? value : null;
-    } catch (UndecodableException | InvalidDefinitionException e) {
-      return null;
-    }
-  }
-
-  private T readInPasses(byte[] text) throws InvalidDefinitionException {
-    try {
-      return read(text, null);
-    } catch (UndecodableException e) {
-      if (!hasSecondPass || !(e.getCause() instanceof JsonMappingException)) {
-        throw e;
-      }
-    }
-    try (SecondPass pass = SecondPass.begin(text.length)) {
-      T value = read(text, pass);
-      lastWasRespelt = pass.respelt;
-      return value;
     }
   }
 
@@ -104,9 +77,9 @@ public final class JsonDecoder<T> implements BuiltInDecoder<T> {
     }
   }
 
-  private T read(byte[] text, @Nullable SecondPass pass) throws InvalidDefinitionException {
+  private T read(byte[] text) throws InvalidDefinitionException {
     try (JsonParser parser = reader.createParser(text)) {
-      T value = bind(parser, pass);
+      T value = bind(parser);
       JsonFaults.requireEnd(parser);
       return value;
     } catch (InvalidDefinitionException e) {
@@ -120,18 +93,14 @@ public final class JsonDecoder<T> implements BuiltInDecoder<T> {
     }
   }
 
-  private T bind(JsonParser parser, @Nullable SecondPass pass) throws InvalidDefinitionException {
+  private T bind(JsonParser parser) throws InvalidDefinitionException {
     JsonToken first;
     T value;
     try {
       first = parser.nextToken();
       value = first == null || first == JsonToken.VALUE_NULL ? null : reader.readValue(parser);
     } catch (IOException | RuntimeException e) {
-      if (e instanceof InvalidDefinitionException ofType && !BindingFaults.isOfTheRecord(ofType)) {
-        throw ofType;
-      }
-      JsonToken buffered = pass == null ? null : pass.failedAt;
-      throw faults.explain(e, parser, buffered != null ? buffered : parser.currentToken());
+      throw faults.explain(e, parser);
     }
     if (value == null) {
       throw new UndecodableException(

@@ -1,28 +1,26 @@
-package dev.weir.runtime.internal.decode;
+package dev.weir.runtime.internal.json;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.Version;
-import com.fasterxml.jackson.databind.DeserializationConfig;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.Module;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.CoercionAction;
 import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
-import com.fasterxml.jackson.databind.cfg.MapperConfig;
 import com.fasterxml.jackson.databind.deser.Deserializers;
-import com.fasterxml.jackson.databind.introspect.Annotated;
-import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.type.LogicalType;
 import com.fasterxml.jackson.databind.util.StdDateFormat;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import dev.weir.runtime.internal.classpath.JacksonVersions;
+import dev.weir.runtime.internal.decode.BytesParser;
+import dev.weir.runtime.internal.decode.Limits;
+import java.net.URI;
 import java.util.Calendar;
 import java.util.Date;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Locale;
 
 /** Weir's mapper: Jackson, less the conversions that turn a wrong value into a likely one. */
 public final class StrictMapper {
@@ -31,7 +29,9 @@ public final class StrictMapper {
   /** Built on first use, since a handler with a mapper of its own never needs it. */
   private static final class Shared {
     static final ObjectMapper INSTANCE =
-        create(new BytesParser.Factory(Limits.jsonFactory()), new Checks(List.of(), true));
+        JacksonVersions.allowsShortcuts()
+            ? create(BytesParser.forPayloads(Limits.jsonFactory()), new Checks(List.of(), true))
+            : create(List.of());
 
     private Shared() {}
   }
@@ -69,6 +69,11 @@ public final class StrictMapper {
     mapper
         .coercionConfigFor(LogicalType.Boolean)
         .setCoercion(CoercionInputShape.Integer, CoercionAction.Fail);
+    for (Class<?> mayBeEmpty : List.of(URI.class, Locale.class)) {
+      mapper
+          .coercionConfigFor(mayBeEmpty)
+          .setCoercion(CoercionInputShape.EmptyString, CoercionAction.TryConvert);
+    }
     // Or 30 February would be 1 March.
     for (Class<?> type :
         List.of(Date.class, Calendar.class, java.sql.Date.class, java.sql.Timestamp.class)) {
@@ -76,32 +81,6 @@ public final class StrictMapper {
     }
     mapper.setDateFormat(StdDateFormat.instance.withLenient(false));
     return mapper;
-  }
-
-  /** Sets aside the two annotations that would only get round a check. */
-  private static final class Annotations extends JacksonAnnotationIntrospector {
-    private static final long serialVersionUID = 1L;
-
-    /** To name Jackson's own deserializer for a time asks for what the type gets anyway. */
-    @Override
-    public @Nullable Object findDeserializer(Annotated annotated) {
-      Object named = super.findDeserializer(annotated);
-      return named instanceof Class<?> type
-              && type.getName().startsWith("com.fasterxml.jackson.datatype.jsr310.deser.")
-          ? null
-          : named;
-    }
-
-    /** With {@code ignoreUnknown}, Jackson would pass over a misspelt field without telling. */
-    @Override
-    public JsonIgnoreProperties.Value findPropertyIgnoralByName(
-        MapperConfig<?> config, Annotated annotated) {
-      JsonIgnoreProperties.Value declared = super.findPropertyIgnoralByName(config, annotated);
-      boolean ignoredAnyway =
-          config instanceof DeserializationConfig reading
-              && !reading.isEnabled(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
-      return ignoredAnyway ? declared.withoutIgnoreUnknown() : declared;
-    }
   }
 
   private static final class Additions extends Module {
@@ -137,7 +116,14 @@ public final class StrictMapper {
         context.addDeserializers((Deserializers) older);
       }
       context.addBeanDeserializerModifier(checks);
-      context.addDeserializationProblemHandler(checks.tripwire);
+      try {
+        Class<?> kotlin = Class.forName("com.fasterxml.jackson.module.kotlin.KotlinModule$Builder");
+        // Not under its own id, or the mapper would drop one that the user has configured.
+        ((Module) kotlin.getMethod("build").invoke(kotlin.getConstructor().newInstance()))
+            .setupModule(context);
+      } catch (ReflectiveOperationException | LinkageError notThere) {
+        // A Kotlin class that needs it is refused at start-up, with that remedy.
+      }
     }
   }
 }

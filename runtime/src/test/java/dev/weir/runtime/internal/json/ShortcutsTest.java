@@ -1,5 +1,6 @@
-package dev.weir.runtime.internal.decode;
+package dev.weir.runtime.internal.json;
 
+import dev.weir.runtime.internal.decode.UndecodableException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package dev.weir.runtime.internal.decode;
+package dev.weir.runtime.internal.json;
 
 import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.DeserializationConfig;
@@ -7,6 +7,11 @@ import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.KeyDeserializer;
 import com.fasterxml.jackson.databind.deser.Deserializers;
 import com.fasterxml.jackson.databind.deser.KeyDeserializers;
+import com.fasterxml.jackson.databind.deser.std.PrimitiveArrayDeserializers;
+import com.fasterxml.jackson.databind.deser.std.StdDelegatingDeserializer;
+import com.fasterxml.jackson.databind.jsontype.TypeDeserializer;
+import com.fasterxml.jackson.databind.type.ArrayType;
+import com.fasterxml.jackson.databind.util.StdConverter;
 import com.fasterxml.jackson.datatype.jsr310.deser.DurationDeserializer;
 import com.fasterxml.jackson.datatype.jsr310.deser.InstantDeserializer;
 import com.fasterxml.jackson.datatype.jsr310.deser.JSR310StringParsableDeserializer;
@@ -31,6 +36,7 @@ import com.fasterxml.jackson.datatype.jsr310.deser.key.YearMonthKeyDeserializer;
 import com.fasterxml.jackson.datatype.jsr310.deser.key.ZoneIdKeyDeserializer;
 import com.fasterxml.jackson.datatype.jsr310.deser.key.ZoneOffsetKeyDeserializer;
 import com.fasterxml.jackson.datatype.jsr310.deser.key.ZonedDateTimeKeyDeserializer;
+import java.time.OffsetDateTime;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,9 +67,42 @@ final class OnDemand extends Deserializers.Base implements KeyDeserializers {
       case "java.time.ZoneId" -> found = JSR310StringParsableDeserializer.ZONE_ID;
       case "java.time.ZoneOffset" -> found = JSR310StringParsableDeserializer.ZONE_OFFSET;
       case "dev.weir.runtime.DynamoDbChange" -> found = new ChangeDeserializer(type);
+      case "org.joda.time.DateTime" -> found = new StdDelegatingDeserializer<>(new ToJoda(type));
       default -> found = null;
     }
     return (JsonDeserializer<?>) found;
+  }
+
+  /** Jackson 2.15 lets a modifier see no array of primitives. */
+  @Override
+  public @Nullable JsonDeserializer<?> findArrayDeserializer(
+      ArrayType type,
+      DeserializationConfig config,
+      BeanDescription description,
+      @Nullable TypeDeserializer elementType,
+      @Nullable JsonDeserializer<?> element) {
+    Class<?> of = type.getContentType().getRawClass();
+    return element == null && of.isPrimitive() && of != byte.class && of != boolean.class
+        ? Checks.around(of, PrimitiveArrayDeserializers.forType(of))
+        : null;
+  }
+
+  /** AWS's classes for events, such as ScheduledEvent, hold their times in Joda's type. */
+  private static final class ToJoda extends StdConverter<OffsetDateTime, Object> {
+    private final JavaType type;
+
+    ToJoda(JavaType type) {
+      this.type = type;
+    }
+
+    @Override
+    public Object convert(OffsetDateTime time) {
+      try {
+        return type.getRawClass().getMethod("parse", String.class).invoke(null, time.toString());
+      } catch (ReflectiveOperationException e) {
+        throw new IllegalArgumentException(e);
+      }
+    }
   }
 
   @Override

@@ -1,4 +1,4 @@
-package dev.weir.runtime.internal.decode;
+package dev.weir.runtime.internal.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.util.JsonParserDelegate;
@@ -11,28 +11,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.deser.Deserializers;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
 import com.fasterxml.jackson.databind.deser.std.JsonNodeDeserializer;
-import com.fasterxml.jackson.databind.deser.std.PrimitiveArrayDeserializers;
-import com.fasterxml.jackson.databind.jsontype.TypeDeserializer;
-import com.fasterxml.jackson.databind.type.ArrayType;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** Makes Jackson 2.15 and 2.16 read numbers as later versions do. */
 final class OlderJackson extends Deserializers.Base {
   static final int FIRST_MINOR_WITHOUT_NEED = 17;
-
-  /** Version 2.15 lets {@link Checks} see an array of primitives only if a module supplies it. */
-  @Override
-  public @Nullable JsonDeserializer<?> findArrayDeserializer(
-      ArrayType type,
-      DeserializationConfig config,
-      BeanDescription description,
-      @Nullable TypeDeserializer elementType,
-      @Nullable JsonDeserializer<?> element) {
-    return element == null && type.getContentType().isPrimitive()
-        ? PrimitiveArrayDeserializers.forType(type.getContentType().getRawClass())
-        : null;
-  }
 
   @Override
   public JsonDeserializer<?> findTreeNodeDeserializer(

@@ -1,4 +1,4 @@
-package dev.weir.runtime.internal.decode;
+package dev.weir.runtime.internal.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonMappingException;
@@ -9,5 +9,9 @@ final class Misfit extends JsonMappingException {
 
   Misfit(JsonParser parser, String message) {
     super(parser, message);
+  }
+
+  static Misfit outOfRange(JsonParser parser, Class<?> type, String advice) {
+    return new Misfit(parser, "the number is out of range for " + type.getSimpleName() + advice);
   }
 }

@@ -1,0 +1,136 @@
+package dev.weir.runtime.internal.json;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.SerializedString;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.deser.BeanDeserializer;
+import com.fasterxml.jackson.databind.deser.SettableBeanProperty;
+import com.fasterxml.jackson.databind.deser.impl.PropertyValueBuffer;
+import java.io.IOException;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Binds a plain record or bean as Jackson does, but expects its fields in the declared order, so
+ * that a name is compared and not looked up. It relies on Jackson's internals, and on the settings
+ * of a mapper that no user can change.
+ */
+final class Binder extends BeanDeserializer {
+  private static final long serialVersionUID = 1L;
+
+  private final SettableBeanProperty[] fields;
+  private final SerializedString[] names;
+
+  private Binder(BeanDeserializer jacksons, List<String> properties) {
+    super(jacksons);
+    fields = new SettableBeanProperty[properties.size()];
+    names = new SerializedString[fields.length];
+    for (int i = 0; i < fields.length; i++) {
+      fields[i] = findProperty(properties.get(i));
+      names[i] = new SerializedString(properties.get(i));
+    }
+  }
+
+  /** Returns null unless the type is plain. */
+  static @Nullable Binder of(BeanDeserializer jacksons, FieldNames names) {
+    Binder binder = new Binder(jacksons, names.properties);
+    boolean plain =
+        jacksons.getClass() == BeanDeserializer.class
+            && !names.takesOtherFields
+            && names.exact.size() == binder.fields.length
+            && binder.isPlain();
+    return plain ? binder : null;
+  }
+
+  private boolean isPlain() {
+    // Jackson 2.15 treats a repeated field differently from this size on.
+    boolean plain = fields.length > 0 && fields.length < Integer.SIZE && !isCaseInsensitive();
+    for (SettableBeanProperty field : fields) {
+      plain &= field != null && field.getInjectableValueId() == null;
+    }
+    return plain
+        && (_propertyBasedCreator == null
+            ? _vanillaProcessing
+            : handledType().isRecord()
+                && _propertyBasedCreator.properties().size() == fields.length
+                && _valueInstantiator.getWithArgsCreator().getParameterCount() == fields.length
+                && (_ignorableProps == null || _ignorableProps.isEmpty())
+                && _includableProps == null
+                && _injectables == null
+                && _objectIdReader == null
+                && !_needViewProcesing);
+  }
+
+  /**
+   * Reads the object that starts here. Only one with a name out of the ordinary needs {@link
+   * Fields}.
+   */
+  Object bind(JsonParser source, DeserializationContext context, FieldCheck check)
+      throws IOException {
+    int count = fields.length;
+    Object bean =
+        _propertyBasedCreator == null ? _valueInstantiator.createUsingDefault(context) : null;
+    Object[] values = new Object[bean == null ? count : 0];
+    long all = (1L << count) - 1;
+    long seen = 0;
+    JsonParser parser = source;
+    source.assignCurrentValue(bean);
+    for (int place = 0; ; place = place + 1 < count ? place + 1 : 0) {
+      if (!parser.nextFieldName(names[place])) {
+        Integer other = placeAt(parser, check);
+        if (other == null && parser.hasToken(JsonToken.FIELD_NAME) && parser.equals(source)) {
+          parser = new Fields(source, context, check, BitSet.valueOf(new long[] {seen}), true);
+          other = placeAt(parser, check);
+        }
+        if (!parser.hasToken(JsonToken.FIELD_NAME)) {
+          break;
+        }
+        if (other == null) {
+          parser.nextToken();
+          parser.skipChildren();
+          continue;
+        }
+        place = other;
+      }
+      parser.nextToken();
+      try {
+        if (bean != null) {
+          fields[place].deserializeAndSet(parser, context, bean);
+        } else if (seen != all) {
+          values[fields[place].getCreatorIndex()] = fields[place].deserialize(parser, context);
+        } else {
+          throw new Misfit(parser, BindingFaults.REPEATED);
+        }
+      } catch (IOException | RuntimeException e) {
+        wrapAndThrow(BindingFaults.at(parser, e), handledType(), names[place].getValue(), context);
+      }
+      seen |= 1L << place;
+    }
+    return bean != null
+        ? bean
+        : seen == all
+            ? _valueInstantiator.createFromObjectWith(context, values)
+            : withAbsentFields(values, seen, parser, context);
+  }
+
+  private static @Nullable Integer placeAt(JsonParser parser, FieldCheck check) throws IOException {
+    return parser.hasToken(JsonToken.FIELD_NAME)
+        ? check.names.exact.get(parser.currentName())
+        : null;
+  }
+
+  /** What an absent field becomes is Jackson's to say. */
+  private Object withAbsentFields(
+      Object[] values, long seen, JsonParser parser, DeserializationContext context)
+      throws IOException {
+    PropertyValueBuffer given = _propertyBasedCreator.startBuilding(parser, context, null);
+    for (int i = 0; i < fields.length; i++) {
+      if ((seen & (1L << i)) != 0) {
+        given.assignParameter(fields[i], values[fields[i].getCreatorIndex()]);
+      }
+    }
+    return _propertyBasedCreator.build(context, given);
+  }
+}

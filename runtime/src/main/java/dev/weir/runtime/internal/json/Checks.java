@@ -1,0 +1,170 @@
+package dev.weir.runtime.internal.json;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.databind.BeanDescription;
+import com.fasterxml.jackson.databind.DeserializationConfig;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.KeyDeserializer;
+import com.fasterxml.jackson.databind.deser.BeanDeserializer;
+import com.fasterxml.jackson.databind.deser.BeanDeserializerBase;
+import com.fasterxml.jackson.databind.deser.BeanDeserializerBuilder;
+import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
+import com.fasterxml.jackson.databind.deser.SettableBeanProperty;
+import com.fasterxml.jackson.databind.deser.ValueInstantiator;
+import com.fasterxml.jackson.databind.deser.impl.NullsConstantProvider;
+import com.fasterxml.jackson.databind.deser.std.EnumDeserializer;
+import com.fasterxml.jackson.databind.type.ReferenceType;
+import com.fasterxml.jackson.databind.util.ClassUtil;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.util.Calendar;
+import java.util.Date;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Puts a check around each of Jackson's deserializers that needs one, so the others pay nothing.
+ */
+final class Checks extends BeanDeserializerModifier {
+  private static final long serialVersionUID = 1L;
+  private static final Set<Class<?>> FRACTIONS =
+      Set.of(Float.class, Double.class, OptionalDouble.class);
+  private static final Set<Class<?>> INTEGERS =
+      Set.of(
+          Byte.class,
+          Short.class,
+          Integer.class,
+          Long.class,
+          BigInteger.class,
+          OptionalInt.class,
+          OptionalLong.class);
+
+  /** Of each record or bean, until its deserializer is built. */
+  private final transient Map<BeanDescription, FieldNames> names = new ConcurrentHashMap<>();
+
+  private final transient List<Class<?>> mixed;
+  private final boolean mayUseBinder;
+
+  Checks(List<Class<?>> mixed, boolean mayUseBinder) {
+    this.mixed = mixed;
+    this.mayUseBinder = mayUseBinder;
+  }
+
+  @Override
+  public BeanDeserializerBuilder updateBuilder(
+      DeserializationConfig config, BeanDescription description, BeanDeserializerBuilder builder) {
+    ValueInstantiator creators = builder.getValueInstantiator();
+    SettableBeanProperty[] parameters = creators.getFromObjectArguments(config);
+    for (int i = 0; parameters != null && i < parameters.length; i++) {
+      Class<?> type = parameters[i].getType().getRawClass();
+      // A primitive that is absent is refused, but one that is ignored can only be absent.
+      if (type.isPrimitive()
+          && (parameters[i].isIgnorable() || builder.hasIgnorable(parameters[i].getName()))) {
+        parameters[i] =
+            parameters[i].withNullProvider(
+                NullsConstantProvider.forValue(ClassUtil.defaultValue(type)));
+        builder.addOrReplaceProperty(parameters[i], true);
+      }
+    }
+    // Jackson reads these in ways that a check around them would get in the way of.
+    if (!description.isNonStaticInnerClass()
+        && !Throwable.class.isAssignableFrom(description.getBeanClass())
+        && !creators.canCreateUsingDelegate()) {
+      names.put(description, new FieldNames(config, description, builder));
+    }
+    return builder;
+  }
+
+  @Override
+  public JsonDeserializer<?> modifyDeserializer(
+      DeserializationConfig config, BeanDescription description, JsonDeserializer<?> plain) {
+    FieldNames known = names.remove(description);
+    if (known == null
+        || !(plain instanceof BeanDeserializerBase)
+        || known.type.getName().startsWith("java.")) {
+      return around(description.getBeanClass(), plain);
+    }
+    boolean needsItsOwnObject =
+        !known.properties.isEmpty() && !known.takesOtherFields && plain.getObjectIdReader() == null;
+    for (Class<?> any : mixed) {
+      needsItsOwnObject &= !any.isAssignableFrom(known.built);
+    }
+    return new FieldCheck(
+        plain,
+        known,
+        needsItsOwnObject,
+        mayUseBinder && plain.getClass() == BeanDeserializer.class,
+        Set.of());
+  }
+
+  @Override
+  public JsonDeserializer<?> modifyEnumDeserializer(
+      DeserializationConfig config,
+      JavaType type,
+      BeanDescription description,
+      JsonDeserializer<?> plain) {
+    JsonFormat.Value format =
+        config.getAnnotationIntrospector().findFormat(description.getClassInfo());
+    boolean goesByOrdinal =
+        plain instanceof EnumDeserializer && description.findJsonValueAccessor() == null;
+    return goesByOrdinal
+        ? new Numbered(plain, format != null && format.getShape().isNumeric())
+        : plain;
+  }
+
+  @Override
+  public KeyDeserializer modifyKeyDeserializer(
+      DeserializationConfig config, JavaType type, KeyDeserializer plain) {
+    if (!type.isTypeOrSubTypeOf(Date.class) && !type.isTypeOrSubTypeOf(Calendar.class)) {
+      return plain;
+    }
+    return new KeyDeserializer() {
+      @Override
+      public Object deserializeKey(String key, DeserializationContext context) throws IOException {
+        if (key.matches("-?\\d+") && !key.matches("\\d{13}")) {
+          throw new Misfit(
+              context.getParser(),
+              "a key of digits is a time only as epoch milliseconds from 2001 to 2286");
+        }
+        return plain.deserializeKey(key, context);
+      }
+    };
+  }
+
+  @Override
+  public JsonDeserializer<?> modifyReferenceDeserializer(
+      DeserializationConfig config,
+      ReferenceType type,
+      BeanDescription description,
+      JsonDeserializer<?> plain) {
+    return around(type.getRawClass(), plain);
+  }
+
+  /** Returns Jackson's deserializer for a value, or for an array of that type, with its check. */
+  static JsonDeserializer<?> around(Class<?> value, JsonDeserializer<?> plain) {
+    if (!plain.getClass().getName().startsWith("com.fasterxml.jackson.")) {
+      return plain; // The user's own knows best.
+    }
+    Class<?> type =
+        value.isPrimitive() && value != void.class ? ClassUtil.wrapperType(value) : value;
+    // Returned as objects, or the verifier would load every check on a cold start.
+    Object checked = plain;
+    if (INTEGERS.contains(type) || FRACTIONS.contains(type)) {
+      checked = new NumberCheck(plain, INTEGERS.contains(type));
+    } else if (type == Boolean.class) {
+      checked = new Numbered(plain, false);
+    } else if (type.getName().startsWith("java.time.")
+        || Date.class.isAssignableFrom(type)
+        || Calendar.class.isAssignableFrom(type)) {
+      checked = new TimeCheck(plain, TimeFormat.NONE);
+    }
+    return (JsonDeserializer<?>) checked;
+  }
+}

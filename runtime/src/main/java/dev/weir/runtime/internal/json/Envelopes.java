@@ -1,0 +1,84 @@
+package dev.weir.runtime.internal.json;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonStreamContext;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Refuses an object that is something else than its type, and names it if it is a common wrapper.
+ */
+final class Envelopes {
+  private static final int MOST_LISTED = 12;
+  private static final Set<String> CONTENTS = Set.of("detail", "data", "payload", "after");
+  private static final String CLOUD_EVENT = "a CloudEvent; use Decoders.cloudEvents";
+  private static final String[][] ADVICE = {
+    {"messageType", "logEvents", "a CloudWatch Logs message; use Decoders.cloudWatchLogs"},
+    {"detail-type", "detail", "an EventBridge event; bind a type that has a field detail"},
+    {"eventName", "dynamodb", "a change of a DynamoDB table; bind DynamoDbChange"},
+    {"schema", "payload", "Kafka Connect's envelope; bind a type that has a field payload"},
+    {"op", "after", "a Debezium change; bind a type that has the fields before and after"},
+    {"headers", "payload", "a Spring message; bind a type that has a field payload"},
+    {"metadata", "data", "a DMS change; bind a type that has a field data"},
+    {"specversion", "data", CLOUD_EVENT},
+    {"specversion", "data_base64", CLOUD_EVENT},
+    {"TopicArn", "Message", "an SNS notification; bind a type that has a field Message"},
+  };
+
+  private Envelopes() {}
+
+  /** Keeps an unknown name if it helps to tell a wrapper. */
+  static void note(String name, Set<String> telling) {
+    for (String[] envelope : ADVICE) {
+      if (envelope[0].equals(name) || envelope[1].equals(name)) {
+        telling.add(name);
+      }
+    }
+  }
+
+  /**
+   * Judges an object that has just ended, and had unknown fields.
+   *
+   * @param given how many of the type's properties it had
+   */
+  static void check(
+      JsonParser parser, FieldNames names, boolean sharesAField, int given, Set<String> telling)
+      throws Misfit {
+    String[] envelope =
+        Stream.of(ADVICE)
+            .filter(each -> telling.contains(each[0]) && telling.contains(each[1]))
+            .findFirst()
+            .orElse(null);
+    // These two have an id and a time, as many a type does. One that they fill may be meant for
+    // them.
+    boolean passesForTheType =
+        envelope != null
+            && List.of("detail-type", "specversion").contains(envelope[0])
+            && (envelope[0].equals("detail-type")
+                || (!names.has("data") && !names.has("data_base64")))
+            && given < names.properties.size();
+    if ((!sharesAField || passesForTheType) && isThePayload(parser.getParsingContext())) {
+      throw new Misfit(
+          parser,
+          "the object has %s of the fields of %s (%s). %s"
+              .formatted(
+                  sharesAField ? "only some" : "none",
+                  names.type.getSimpleName(),
+                  String.join(
+                      ", ",
+                      names.properties.subList(0, Math.min(names.properties.size(), MOST_LISTED))),
+                  envelope != null
+                      ? "It looks like " + envelope[2]
+                      : "If that is as meant, list the type in Decoders.mapperForMixedTypes"));
+    }
+  }
+
+  /** Any other object inside may well hold only what its type does not read. */
+  private static boolean isThePayload(JsonStreamContext around) {
+    String field = String.valueOf(around.getCurrentName()).toLowerCase(Locale.ROOT);
+    return around.inRoot()
+        || (around.getParent().inRoot() && (around.inArray() || CONTENTS.contains(field)));
+  }
+}

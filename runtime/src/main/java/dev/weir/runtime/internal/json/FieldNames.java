@@ -1,0 +1,177 @@
+package dev.weir.runtime.internal.json;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.databind.AnnotationIntrospector;
+import com.fasterxml.jackson.databind.BeanDescription;
+import com.fasterxml.jackson.databind.DeserializationConfig;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.PropertyName;
+import com.fasterxml.jackson.databind.deser.BeanDeserializerBuilder;
+import com.fasterxml.jackson.databind.deser.CreatorProperty;
+import com.fasterxml.jackson.databind.deser.SettableBeanProperty;
+import com.fasterxml.jackson.databind.introspect.AnnotatedField;
+import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
+import com.fasterxml.jackson.databind.jsontype.TypeDeserializer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The names that one record or bean knows, and the other spellings that stand for them. */
+final class FieldNames {
+  /**
+   * Of several spellings in one object, the first kind here wins. The exact name beats them all.
+   */
+  enum Kind {
+    GSONS,
+    SECOND,
+    FOLDED
+  }
+
+  record Spelling(int place, Kind kind) {}
+
+  private static final Spelling AMBIGUOUS = new Spelling(-1, Kind.FOLDED);
+
+  /** The class whose fields these are, and the one that it builds if it is a builder. */
+  final Class<?> type;
+
+  final Class<?> built;
+  final List<String> properties = new ArrayList<>();
+
+  /** The places of the properties whose own names need no second look. */
+  final Map<String, Integer> exact = new HashMap<>();
+
+  /** The fields that Jackson cannot set, by each folded name that a payload could give them. */
+  final Map<String, String> unsettable = new TreeMap<>();
+
+  /** Whether unknown fields still reach the object, so that none may be taken for another. */
+  final boolean takesOtherFields;
+
+  /** The field that picks the subtype, if this is the subtype for objects without it. */
+  final @Nullable String missedTypeId;
+
+  private final Map<String, Spelling> declared = new HashMap<>();
+  private final Map<String, Spelling> folded = new HashMap<>();
+  private final Set<String> ignored;
+  private final Predicate<String> passedOver;
+
+  FieldNames(DeserializationConfig config, BeanDescription bean, BeanDeserializerBuilder builder) {
+    AnnotationIntrospector annotations = config.getAnnotationIntrospector();
+    type = bean.getBeanClass();
+    built = builder.getBuildMethod() == null ? type : builder.getBuildMethod().getRawReturnType();
+    ignored = new HashSet<>(bean.getIgnoredPropertyNames());
+    JsonIgnoreProperties.Value listed =
+        config.getDefaultPropertyIgnorals(type, bean.getClassInfo());
+    ignored.addAll(listed == null ? Set.of() : listed.findIgnoredForDeserialization());
+    passedOver = builder::hasIgnorable;
+    Map<String, AnnotatedField> fields = new HashMap<>();
+    bean.getClassInfo().fields().forEach(field -> fields.put(field.getName(), field));
+    Map<String, String> javaNames = new HashMap<>();
+    bean.findProperties().forEach(each -> javaNames.put(each.getName(), each.getInternalName()));
+    boolean open = builder.getAnySetter() != null;
+    for (Iterator<SettableBeanProperty> each = builder.getProperties(); each.hasNext(); ) {
+      SettableBeanProperty property = each.next();
+      AnnotatedMember member = property.getMember();
+      String javaName = javaNames.getOrDefault(property.getName(), property.getName());
+      AnnotatedField field = fields.remove(javaName);
+      PropertyName given = member == null ? null : annotations.findNameForDeserialization(member);
+      // A constructor's parameter has no name of its own, so only a field can show a match.
+      boolean renamed =
+          given != null
+              && given.hasSimpleName()
+              && (!javaName.equals(property.getName())
+                  || (field == null && property instanceof CreatorProperty));
+      add(property, renamed, renamed ? List.of() : Annotations.gsonNames(type, javaName), config);
+      TypeDeserializer typeId = property.getValueTypeDeserializer();
+      open |= member != null && annotations.findUnwrappingNameTransformer(member) != null;
+      open |= typeId != null && typeId.getTypeInclusion() == JsonTypeInfo.As.EXTERNAL_PROPERTY;
+    }
+    takesOtherFields = open;
+    if (builder.getAnySetter() == null && !type.isRecord()) {
+      fields.values().forEach(field -> addIfUnsettable(field, annotations));
+    }
+    JsonTypeInfo types = bean.getClassAnnotations().get(JsonTypeInfo.class);
+    missedTypeId = types != null && types.defaultImpl() == type ? types.property() : null;
+  }
+
+  private void add(
+      SettableBeanProperty property,
+      boolean renamed,
+      List<String> gsons,
+      DeserializationConfig config) {
+    String name = property.getName();
+    int place = properties.size();
+    properties.add(name);
+    Spelling second = new Spelling(place, Kind.SECOND);
+    if (gsons.isEmpty() || gsons.get(0).equals(name)) {
+      exact.put(name, place);
+    } else {
+      declared.put(gsons.get(0), new Spelling(place, Kind.GSONS));
+      declared.putIfAbsent(name, second);
+    }
+    gsons.forEach(alternate -> declared.putIfAbsent(alternate, second));
+    property.findAliases(config).forEach(alias -> declared.put(alias.getSimpleName(), second));
+    if (!renamed && exact.containsKey(name)) {
+      for (String spelling : spellingsOf(name, property.getType())) {
+        Spelling own = new Spelling(place, Kind.FOLDED);
+        folded.merge(spelling, own, (taken, same) -> taken.equals(own) ? own : AMBIGUOUS);
+      }
+    }
+  }
+
+  private void addIfUnsettable(AnnotatedField field, AnnotationIntrospector annotations) {
+    List<String> spellings = spellingsOf(field.getName(), field.getType());
+    if (!field.isTransient()
+        && !field.getDeclaringClass().getName().startsWith("java.")
+        && annotations.findInjectableValue(field) == null
+        && annotations.findReferenceType(field) == null
+        && !passedOver.test(field.getName())
+        && ignored.stream().noneMatch(name -> spellings.contains(fold(name)))) {
+      spellings.forEach(spelling -> unsettable.put(spelling, field.getName()));
+    }
+  }
+
+  /**
+   * Lombok and Jackson disagree on whether the boolean {@code isX} is called that, or {@code x}.
+   */
+  private static List<String> spellingsOf(String name, JavaType type) {
+    if (!type.hasRawClass(boolean.class) && !type.hasRawClass(Boolean.class)) {
+      return List.of(fold(name));
+    }
+    boolean hasIs =
+        name.length() > 2 && name.startsWith("is") && !Character.isLowerCase(name.charAt(2));
+    return List.of(fold(name), fold(hasIs ? name.substring(2) : "is" + name));
+  }
+
+  /** A name of one letter stays as it is, since {@code v} and {@code V} are often two fields. */
+  static String fold(String name) {
+    String folded = name.replace("_", "").replace("-", "").toLowerCase(Locale.ROOT);
+    return folded.length() > 1 ? folded : name;
+  }
+
+  /** Returns the property that a name other than an exact one stands for, if any. */
+  @Nullable Spelling meantBy(String name) {
+    Spelling spelling = declared.get(name);
+    if (spelling == null && !takesOtherFields && !ignored.contains(name)) {
+      spelling = folded.get(fold(name));
+    }
+    return AMBIGUOUS.equals(spelling) ? null : spelling;
+  }
+
+  /** Returns whether the type has a getter for the name, or ignores it on purpose. */
+  boolean passesOver(String name) {
+    return passedOver.test(name);
+  }
+
+  boolean has(String name) {
+    return exact.containsKey(name) || meantBy(name) != null;
+  }
+}

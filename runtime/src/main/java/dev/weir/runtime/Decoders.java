@@ -78,18 +78,22 @@ public final class Decoders {
   /**
    * Returns a decoder that binds JSON with Jackson. Records, {@code Optional} and {@code java.time}
    * work, numbers keep their digits, and unknown fields are ignored. A name that differs from a
-   * field's only in case, {@code _} or {@code -} binds to it, unless the exact name is there too.
+   * field's only in case, {@code _} or {@code -} binds to it, unless the exact name is there too. A
+   * name that an annotation declares is exact.
    *
    * <p>Several values in one record, on lines or back to back, are several payloads, up to 100,000.
    * A broken line among them is a dead letter of its own. A record without bytes is skipped.
    *
-   * <p>What would be misread is refused: {@code null}; an object with none of its type's fields; a
+   * <p>What would be misread is refused: {@code null}; a payload with none of its type's fields; a
    * fraction, null or nothing for a record's {@code int}; empty text for a number or date; a number
    * for an enum or boolean; a number that overflows its type; a time whose unit cannot be told, or
    * a day that does not exist; and more than 250 levels of nesting.
    *
-   * <p>A type that Jackson cannot bind is no fault of the record. It fails with Jackson's {@code
-   * InvalidDefinitionException}, which is an outage.
+   * <p>So is a field that the type has and Jackson cannot set. A type inside the payload's that
+   * Jackson cannot construct gives a warning now, and is an outage once a record has one.
+   *
+   * @throws IllegalStateException if Jackson cannot construct the type or sets none of its fields,
+   *     or if Jackson 3's annotations would be passed over
    */
   public static <T> Decoder<T> json(Class<T> type) {
     return JsonDecoder.of(type);
@@ -116,8 +120,7 @@ public final class Decoders {
 
   /**
    * Returns a new mapper with the settings of {@link #json(Class)}. Add a module or a naming rule,
-   * and pass it to {@link #json(ObjectMapper, Class)}. Used by itself, it refuses the other
-   * spellings of a name that the decoder would bind.
+   * and pass it to {@link #json(ObjectMapper, Class)}. It binds in the same way by itself.
    */
   public static ObjectMapper mapper() {
     return StrictMapper.create(List.of());

@@ -30,7 +30,8 @@ public final class JacksonVersions {
    * Returns whether the classes that reach into Jackson's internals are known to fit this version.
    */
   public static boolean allowsShortcuts() {
-    return core().minor() <= NEWEST_TESTED_MINOR;
+    return com.fasterxml.jackson.core.json.PackageVersion.VERSION.getMinorVersion()
+        <= NEWEST_TESTED_MINOR;
   }
 
   /** Checks all that a mapper needs. Call it before the first mapper is made. */

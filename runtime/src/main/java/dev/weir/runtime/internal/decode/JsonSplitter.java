@@ -45,14 +45,20 @@ public final class JsonSplitter {
    */
   public static byte[] textOf(byte[] data) {
     byte[] text = Compression.undo(data);
-    int end = text.length;
-    // In UTF-16 and UTF-32 they are part of the last character.
-    if (end > 2 && text[end - 1] == 0 && text[0] != 0 && text[1] != 0 && (text[0] & 0xFE) != 0xFE) {
-      while (text[end - 1] == 0) {
-        end--;
-      }
-    }
+    int end = beforePadding(text, 0, text.length);
     return end == text.length ? text : Arrays.copyOf(text, end);
+  }
+
+  private static int beforePadding(byte[] text, int start, int end) {
+    // In UTF-16 and UTF-32 a zero byte is part of a character.
+    if (end - start < 2 || text[start] == 0 || text[start + 1] == 0 || text[start] == (byte) 0xFF) {
+      return end;
+    }
+    int cut = end;
+    for (int i = end - 1; i > start && (text[i] == 0 || isSpace(text[i])); i--) {
+      cut = text[i] == 0 ? i : cut;
+    }
+    return cut;
   }
 
   private Slices findParts() {
@@ -66,7 +72,8 @@ public final class JsonSplitter {
   }
 
   /** Adds the values in a range if it holds nothing else, and otherwise adds nothing. */
-  private Scan addValues(int start, int end) {
+  private Scan addValues(int start, int paddedEnd) {
+    int end = beforePadding(text, start, paddedEnd);
     int before = slices.size();
     try (JsonParser parser = json.createParser(text, start, end - start)) {
       if (parser.currentLocation().getByteOffset() < 0) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.weir.runtime.internal.classpath.JacksonVersions;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
@@ -54,7 +55,9 @@ final class RecordReader {
   private @Nullable String defect;
 
   RecordReader(JsonParser parser, BatchBuilder batch) {
-    this.shortcuts = parser instanceof EventParser own ? own : null;
+    // On a newer Jackson the class might not even load.
+    this.shortcuts =
+        JacksonVersions.allowsShortcuts() && parser instanceof EventParser own ? own : null;
     this.parser = parser;
     this.batch = batch;
   }

@@ -119,6 +119,10 @@ final class FieldNames {
     }
     gsons.forEach(alternate -> declared.putIfAbsent(alternate, second));
     property.findAliases(config).forEach(alias -> declared.put(alias.getSimpleName(), second));
+    // AWS's class has a field s for DynamoDB's S, and no annotation that says so.
+    if (type.getName().endsWith(".models.dynamodb.AttributeValue")) {
+      declared.put(name.toUpperCase(Locale.ROOT), second);
+    }
     if (!renamed && exact.containsKey(name)) {
       for (String spelling : spellingsOf(name, property.getType())) {
         Spelling own = new Spelling(place, Kind.FOLDED);

@@ -17,18 +17,27 @@ import dev.weir.runtime.internal.decode.UndecodableException;
 import java.io.IOException;
 import java.lang.reflect.Type;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Binds JSON, compressed or not, to a type. */
 public final class JsonDecoder<T> implements BuiltInDecoder<T> {
+  /** With the shared mapper, since a handler may make a decoder for every record. */
+  private static final Set<JavaType> SURVEYED = ConcurrentHashMap.newKeySet();
+
   private final ObjectReader reader;
   private final BindingFaults faults;
 
-  private JsonDecoder(ObjectMapper mapper, Type payload) {
+  private JsonDecoder(ObjectMapper mapper, Type payload, boolean shared) {
     JacksonVersions.requireDataBinding();
     JavaType type = mapper.constructType(payload);
-    if (mapper.getRegisteredModuleIds().contains(StrictMapper.MODULE)) {
+    if (mapper.getRegisteredModuleIds().contains(StrictMapper.MODULE)
+        && !(shared && SURVEYED.contains(type))) {
       new TypeSurvey(mapper).check(type);
+    }
+    if (shared) {
+      SURVEYED.add(type);
     }
     this.reader = mapper.readerFor(type);
     this.faults = new BindingFaults(mapper);
@@ -36,12 +45,12 @@ public final class JsonDecoder<T> implements BuiltInDecoder<T> {
 
   /** Returns a decoder with Weir's own settings. */
   public static <T> BuiltInDecoder<T> of(Type type) {
-    return of(StrictMapper.shared(), type);
+    return new JsonDecoder<>(StrictMapper.shared(), type, true);
   }
 
   /** Returns a decoder with the mapper's settings. */
   public static <T> BuiltInDecoder<T> of(ObjectMapper mapper, Type type) {
-    return new JsonDecoder<>(mapper, type);
+    return new JsonDecoder<>(mapper, type, false);
   }
 
   public static <T> BuiltInDecoder<T> ofTypeArgument(Class<?> subclass, Class<?> genericBase) {

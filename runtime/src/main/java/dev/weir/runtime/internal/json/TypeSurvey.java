@@ -77,8 +77,8 @@ final class TypeSurvey {
   boolean cannotRead(JavaType type) {
     try {
       return faultOf(context.findNonContextualValueDeserializer(type)) != null;
-    } catch (JsonMappingException e) {
-      return true;
+    } catch (JsonMappingException withoutItsTypeArguments) {
+      return false;
     }
   }
 
@@ -148,11 +148,16 @@ final class TypeSurvey {
       visit(type.containedTypeOrUnknown(0), null, place);
     } else if (unwrapped(found) instanceof BeanDeserializerBase bean) {
       AnnotationIntrospector annotations = config.getAnnotationIntrospector();
-      if (bean.getValueInstantiator().canCreateUsingDelegate()) {
-        visit(
-            bean.getValueInstantiator().getDelegateType(config),
-            null,
-            "for the creator of " + type.getRawClass().getName());
+      ValueInstantiator creators = bean.getValueInstantiator();
+      JavaType delegate =
+          creators.canCreateUsingDelegate()
+              ? creators.getDelegateType(config)
+              : creators.getArrayDelegateType(config);
+      if (delegate != null) {
+        visit(delegate, null, "for the creator of " + type.getRawClass().getName());
+        if (!creators.canCreateFromObjectWith()) {
+          return;
+        }
       }
       for (Iterator<SettableBeanProperty> each = bean.properties(); each.hasNext(); ) {
         SettableBeanProperty property = each.next();

@@ -11,12 +11,20 @@ import dev.weir.runtime.Decoders;
 import dev.weir.runtime.internal.event.EventReader;
 import dev.weir.runtime.internal.records.DefaultDecoder;
 import java.io.ByteArrayInputStream;
+import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What only a new JVM can show: which classes are loaded, and what fits a small heap. */
 class FreshJvmTest {
+  private static final String CLASS_PATH = System.getProperty("java.class.path");
+
+  record Note(String noteId) {}
+
   @Test
   void eventsBytesAndTextLoadNoDataBinding() throws Exception {
     assertThat(run("text", "-verbose:class"))
@@ -41,7 +49,33 @@ class FreshJvmTest {
     assertThat(run("heap", "-Xmx32m")).containsPattern("result: .* too large for the heap");
   }
 
+  @Test
+  void aJacksonThatIsNewerThanAnyTestedGetsNoShortcuts(@TempDir Path newer) throws Exception {
+    Path source = newer.resolve("PackageVersion.java");
+    Files.writeString(
+        source,
+        """
+        package com.fasterxml.jackson.core.json;
+        import com.fasterxml.jackson.core.Version;
+        public class PackageVersion {
+          public static final Version VERSION = new Version(2, 99, 0, null, "a", "jackson-core");
+        }
+        """);
+    String[] compile = {"-proc:none", "-cp", CLASS_PATH, "-d", "" + newer, "" + source};
+    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, compile)).isZero();
+    String[] shortcuts = {".json.Binder ", ".decode.BytesParser ", ".event.EventParser "};
+
+    assertThat(run("record", "-verbose:class")).contains(shortcuts);
+    assertThat(run("record", "-verbose:class", newer + File.pathSeparator + CLASS_PATH))
+        .contains("result: Note[noteId=a]")
+        .doesNotContain(shortcuts);
+  }
+
   private static String run(String scenario, String option) throws Exception {
+    return run(scenario, option, CLASS_PATH);
+  }
+
+  private static String run(String scenario, String option, String classPath) throws Exception {
     Process process =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -49,7 +83,7 @@ class FreshJvmTest {
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
                 "-cp",
-                System.getProperty("java.class.path"),
+                classPath,
                 Scenarios.class.getName(),
                 scenario)
             .redirectErrorStream(true)
@@ -80,6 +114,10 @@ class FreshJvmTest {
           Class<?> handler = new ThreadLocal<String>() {}.getClass();
           yield DefaultDecoder.forSubclass(handler, ThreadLocal.class)
               .decode(Decoders.bytes().decode(data));
+        }
+        case "record" -> {
+          Object unused = play("text");
+          yield Decoders.json(Note.class).decode(json("{'note_id':'a'}"));
         }
         case "date" -> Decoders.json(LocalDate.class).decode(json("'2026-03-01'"));
         case "bomb" -> Decoders.text().decode(gzipRepeated(" ".repeat(1 << 20), 1000));

@@ -1,6 +1,5 @@
 package dev.weir.runtime.internal.decode;
 
-import dev.weir.runtime.internal.json.JsonDecoder;
 import static dev.weir.runtime.internal.decode.Payloads.assertUndecodable;
 import static dev.weir.runtime.internal.decode.Payloads.concat;
 import static dev.weir.runtime.internal.decode.Payloads.gzip;
@@ -11,6 +10,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.runtime.internal.Mutations;
+import dev.weir.runtime.internal.json.JsonDecoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -145,7 +145,7 @@ class JsonSplitterTest {
   }
 
   private static String withoutSpace(byte[] text) {
-    return new String(text, ISO_8859_1).replaceAll("[ \t\r\n]", "");
+    return new String(text, ISO_8859_1).replaceAll("[ \t\r\n\0]", "");
   }
 
   private static List<String> parts(byte[] data) {

@@ -3,6 +3,8 @@ package dev.weir.runtime.internal.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.weir.DeadLetter;
 import dev.weir.Decoder;
 import dev.weir.PoisonRecordException;
@@ -116,6 +118,28 @@ class DecryptTest extends ParkingFixture {
 
     assertOnlyLetterIs(forged, result);
     assertThat(letters.letters().get(0).failure().toString()).contains("not sealed with our key");
+  }
+
+  @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+  @JsonSubTypes(@JsonSubTypes.Type(Cash.class))
+  interface Payment {}
+
+  record Cash() implements Payment {}
+
+  @Test
+  void anUnknownTypeIdIsQuotedOnlyInTheLetterOfAPlainRecord() throws Exception {
+    Decoder<Payment> plain = Decoders.json(Payment.class);
+    byte[] sealed = encrypt("{'type':'@'}");
+    assertOnlyLetterIs(
+        sealed,
+        send(
+            new Event().bytes("A", sealed),
+            handlerWith(Decoders.decrypt(DecryptTest::decrypt, plain))));
+
+    Tool result = send(new Event().bytes("B", decrypt(sealed)), handlerWith(plain));
+
+    assertThat(letters.letters().get(1).failure().detail()).endsWith("subtype: " + SECRET);
+    assertThat(result.log().toString()).contains("no known subtype").doesNotContain(SECRET);
   }
 
   static Stream<Decoder<?>> decodersThatQuote() {

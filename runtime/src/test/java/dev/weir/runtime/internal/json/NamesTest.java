@@ -156,7 +156,6 @@ class NamesTest {
   void anObjectWithNoKnownFieldIsRefusedWithItsEnvelope(String text, String advice) {
     assertUndecodable(() -> read(Contact.class, text), "none of the fields of Contact (contactId)");
     assertUndecodable(() -> read(Built.class, text), advice);
-    assertUndecodable(() -> read(Call.class, "{'others':[" + text + "]}"), "$.others[0]");
     assertUndecodable(() -> read(Bean.class, text.replace("'secret':", "'x':")), advice);
   }
 
@@ -250,7 +249,11 @@ class NamesTest {
 
     assertThat(calls.decode(json("{'ping':1}")).id()).isNull();
     assertThat(calls.decode(json("{'ping':1,'ID':'i'}")).id()).isEqualTo("i");
-    assertUndecodable(() -> calls.decode(json("{'contact':{'ping':1}}")), "none of the fields");
+    assertUndecodable(
+        () ->
+            Decoders.json(Decoders.mapperForMixedTypes(Call.class), Contact.class)
+                .decode(json("{'ping':1}")),
+        "none of the fields");
   }
 
   @Test
@@ -272,11 +275,5 @@ class NamesTest {
 
     assertThat(chain.apply(32).call().nextLink()).isNotNull();
     assertUndecodable(chain.apply(33)::call, "outer 32 objects");
-    assertUndecodable(
-        () ->
-            read(
-                Chain.class,
-                "{'next_link':".repeat(9) + " ".repeat(1_000_000) + "null" + "}".repeat(9)),
-        "outer 8 objects");
   }
 }

@@ -1,6 +1,5 @@
 package dev.weir.runtime.internal.json;
 
-import dev.weir.runtime.internal.decode.UndecodableException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -16,6 +15,7 @@ import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.cfg.PackageVersion;
 import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
 import dev.weir.Decoder;
+import dev.weir.runtime.internal.decode.UndecodableException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** {@link RecordBinder} and {@link BytesParser} against the same mapper without them. */
+/** {@link Binder} and {@code BytesParser} against the same mapper without them. */
 class ShortcutsTest {
   private static final int PAYLOADS = 1_500;
   private static final List<String> TEXTS =

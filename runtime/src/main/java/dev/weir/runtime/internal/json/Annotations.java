@@ -6,9 +6,11 @@ import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.AnnotatedClass;
 import com.fasterxml.jackson.databind.introspect.AnnotatedField;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
+import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
 import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.util.ClassUtil;
 import java.lang.annotation.Annotation;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,6 +84,14 @@ final class Annotations extends JacksonAnnotationIntrospector {
         : named;
   }
 
+  private static String nameOf(Annotated annotated) {
+    if (annotated instanceof AnnotatedParameter parameter
+        && parameter.getMember() instanceof Executable creator) {
+      return parameter.getFullName() + creator.getParameters()[parameter.getIndex()].getName();
+    }
+    return annotated instanceof AnnotatedMember member ? member.getFullName() : annotated.getName();
+  }
+
   private static void refuseJackson3(Annotation annotation, Annotated on) {
     Class<?> kind = annotation.annotationType();
     if (!kind.getName().startsWith(JACKSON_3) || FOR_WRITING.contains(kind.getSimpleName())) {
@@ -96,7 +106,7 @@ final class Annotations extends JacksonAnnotationIntrospector {
       // It is passed over all the more.
     }
     throw new TypeSurvey.Refusal(
-        (on instanceof AnnotatedMember member ? member.getFullName() : on.getName())
+        nameOf(on)
             + " has Jackson 3's @"
             + kind.getSimpleName()
             + ", which Weir's Jackson 2 would pass over. Add @"

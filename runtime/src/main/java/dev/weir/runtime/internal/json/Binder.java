@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.deser.BeanDeserializer;
 import com.fasterxml.jackson.databind.deser.SettableBeanProperty;
 import com.fasterxml.jackson.databind.deser.impl.PropertyValueBuffer;
@@ -104,7 +105,8 @@ final class Binder extends BeanDeserializer {
           throw new Misfit(parser, BindingFaults.REPEATED);
         }
       } catch (IOException | RuntimeException e) {
-        wrapAndThrow(BindingFaults.at(parser, e), handledType(), names[place].getValue(), context);
+        throw JsonMappingException.wrapWithPath(
+            BindingFaults.at(parser, e), handledType(), names[place].getValue());
       }
       seen |= 1L << place;
     }

@@ -89,7 +89,7 @@ final class FieldNames {
               && given.hasSimpleName()
               && (!javaName.equals(property.getName())
                   || (field == null && property instanceof CreatorProperty));
-      add(property, renamed, renamed ? List.of() : Annotations.gsonNames(type, javaName), config);
+      add(property, renamed, renamed ? List.of() : Annotations.gsonNames(built, javaName), config);
       TypeDeserializer typeId = property.getValueTypeDeserializer();
       open |= member != null && annotations.findUnwrappingNameTransformer(member) != null;
       open |= typeId != null && typeId.getTypeInclusion() == JsonTypeInfo.As.EXTERNAL_PROPERTY;

@@ -87,6 +87,13 @@ final class TimeCheck extends DelegatingDeserializer {
     if (isDuration && !format.saysUnit() && !format.hasPattern()) {
       requireUnit(parser);
     }
+    // Jackson 2.15 would add the fraction of a negative number to its seconds.
+    if (isDuration
+        && parser.hasToken(JsonToken.VALUE_NUMBER_FLOAT)
+        && parser.getDecimalValue().signum() < 0) {
+      Object length = byJackson(parser.getDecimalValue().negate(), parser, context);
+      return ((Duration) Objects.requireNonNull(length)).negated();
+    }
     boolean infersUnit = isMoment && !format.saysUnit();
     if (!parser.hasToken(JsonToken.VALUE_STRING)) {
       return infersUnit && parser.currentToken().isNumeric()
@@ -199,14 +206,16 @@ final class TimeCheck extends DelegatingDeserializer {
   }
 
   private @Nullable Object byJackson(
-      Object isoOrMillis, JsonParser parser, DeserializationContext context) throws IOException {
+      Object isoOrNumber, JsonParser parser, DeserializationContext context) throws IOException {
     TokenBuffer value = context.bufferForInputBuffering(parser);
-    if (isoOrMillis instanceof Long millis) {
+    if (isoOrNumber instanceof Long millis) {
       value.writeNumber(millis);
+    } else if (isoOrNumber instanceof BigDecimal seconds) {
+      value.writeNumber(seconds);
     } else {
-      value.writeString(isoOrMillis.toString());
+      value.writeString(isoOrNumber.toString());
     }
-    return _delegatee.deserialize(value.asParserOnFirstToken(), context);
+    return checked(value.asParserOnFirstToken(), context);
   }
 
   /** Leaves the reading to Jackson, but not a number that it would put beyond year 9999. */

@@ -13,7 +13,6 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.cfg.PackageVersion;
-import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
 import dev.weir.Decoder;
 import dev.weir.runtime.internal.decode.UndecodableException;
 import java.util.ArrayList;
@@ -110,14 +109,13 @@ class ShortcutsTest {
   void anUnwrappedRecordKeepsItsPrefixOrIsRefused() throws Exception {
     byte[] json =
         "{'city':'Bern','from_city':'Oslo','to_city':'Rome'}".replace('\'', '"').getBytes(UTF_8);
-    Decoder<Parcel> decoder = JsonDecoder.of(Parcel.class);
 
     if (PackageVersion.VERSION.getMinorVersion() < 19) {
-      assertThatThrownBy(() -> decoder.decode(json))
-          .isInstanceOf(InvalidDefinitionException.class)
+      assertThatThrownBy(() -> JsonDecoder.of(Parcel.class))
+          .isInstanceOf(IllegalStateException.class)
           .hasMessageContaining("needs Jackson 2.19");
     } else {
-      Parcel parcel = decoder.decode(json);
+      Parcel parcel = JsonDecoder.<Parcel>of(Parcel.class).decode(json);
       assertThat(List.of(parcel.from.city(), parcel.to.city())).containsExactly("Oslo", "Rome");
     }
   }

@@ -472,6 +472,13 @@
         </plugins>
       </build>
     </profile>
+    <!-- Kotlin's compiler is too large and slow for every build. -->
+    <profile>
+      <id>model-styles</id>
+      <modules>
+        <module>model-styles</module>
+      </modules>
+    </profile>
     <!-- Maven Central takes only signed files. -->
     <profile>
       <id>sign</id>

@@ -82,7 +82,7 @@ final class Binder extends BeanDeserializer {
       if (!parser.nextFieldName(names[place])) {
         Integer other = placeAt(parser, check);
         if (other == null && parser.hasToken(JsonToken.FIELD_NAME) && parser.equals(source)) {
-          parser = new Fields(source, context, check, BitSet.valueOf(new long[] {seen}), true);
+          parser = new Fields(source, context, check, BitSet.valueOf(new long[] {seen}), false);
           other = placeAt(parser, check);
         }
         if (!parser.hasToken(JsonToken.FIELD_NAME)) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.KeyDeserializer;
+import com.fasterxml.jackson.databind.deser.AbstractDeserializer;
 import com.fasterxml.jackson.databind.deser.BeanDeserializer;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerBase;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerBuilder;
@@ -87,12 +88,15 @@ final class Checks extends BeanDeserializerModifier {
       DeserializationConfig config, BeanDescription description, JsonDeserializer<?> plain) {
     FieldNames known = names.remove(description);
     if (known == null
-        || !(plain instanceof BeanDeserializerBase)
+        || !(plain instanceof BeanDeserializerBase || plain instanceof AbstractDeserializer)
         || known.type.getName().startsWith("java.")) {
       return around(description.getBeanClass(), plain);
     }
     boolean needsItsOwnObject =
-        !known.properties.isEmpty() && !known.takesOtherFields && plain.getObjectIdReader() == null;
+        known.canBeMade
+            && !known.properties.isEmpty()
+            && !known.takesOtherFields
+            && plain.getObjectIdReader() == null;
     for (Class<?> any : mixed) {
       needsItsOwnObject &= !any.isAssignableFrom(known.built);
     }

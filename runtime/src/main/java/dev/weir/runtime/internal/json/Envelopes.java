@@ -2,6 +2,7 @@ package dev.weir.runtime.internal.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -15,15 +16,15 @@ final class Envelopes {
   private static final Set<String> CONTENTS = Set.of("detail", "data", "payload", "after");
   private static final String CLOUD_EVENT = "a CloudEvent; use Decoders.cloudEvents";
   private static final String[][] ADVICE = {
-    {"messageType", "logEvents", "a CloudWatch Logs message; use Decoders.cloudWatchLogs"},
     {"detail-type", "detail", "an EventBridge event; bind a type that has a field detail"},
+    {"specversion", "data", CLOUD_EVENT},
+    {"specversion", "data_base64", CLOUD_EVENT},
+    {"messageType", "logEvents", "a CloudWatch Logs message; use Decoders.cloudWatchLogs"},
     {"eventName", "dynamodb", "a change of a DynamoDB table; bind DynamoDbChange"},
     {"schema", "payload", "Kafka Connect's envelope; bind a type that has a field payload"},
     {"op", "after", "a Debezium change; bind a type that has the fields before and after"},
     {"headers", "payload", "a Spring message; bind a type that has a field payload"},
     {"metadata", "data", "a DMS change; bind a type that has a field data"},
-    {"specversion", "data", CLOUD_EVENT},
-    {"specversion", "data_base64", CLOUD_EVENT},
     {"TopicArn", "Message", "an SNS notification; bind a type that has a field Message"},
   };
 
@@ -41,24 +42,22 @@ final class Envelopes {
   /**
    * Judges an object that has just ended, and had unknown fields.
    *
-   * @param given how many of the type's properties it had
+   * @param given the places of the type's properties that it had
    */
   static void check(
-      JsonParser parser, FieldNames names, boolean sharesAField, int given, Set<String> telling)
+      JsonParser parser, FieldNames names, boolean sharesAField, BitSet given, Set<String> telling)
       throws Misfit {
     String[] envelope =
         Stream.of(ADVICE)
-            .filter(each -> telling.contains(each[0]) && telling.contains(each[1]))
+            .filter(each -> telling.contains(each[1]))
+            .filter(each -> telling.contains(each[0]) || names.isAmong(each[0], given))
             .findFirst()
             .orElse(null);
-    // These two have an id and a time, as many a type does. One that they fill may be meant for
-    // them.
+    // These have an id and a time, as many a type does. One that they fill may be meant for them.
     boolean passesForTheType =
         envelope != null
             && List.of("detail-type", "specversion").contains(envelope[0])
-            && (envelope[0].equals("detail-type")
-                || (!names.has("data") && !names.has("data_base64")))
-            && given < names.properties.size();
+            && given.cardinality() < names.properties.size();
     if ((!sharesAField || passesForTheType) && isThePayload(parser.getParsingContext())) {
       throw new Misfit(
           parser,

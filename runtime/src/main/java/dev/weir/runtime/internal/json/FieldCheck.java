@@ -10,8 +10,10 @@ import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.cfg.PackageVersion;
 import com.fasterxml.jackson.databind.deser.BeanDeserializer;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerBase;
+import com.fasterxml.jackson.databind.deser.SettableBeanProperty;
 import com.fasterxml.jackson.databind.deser.ValueInstantiator;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
+import com.fasterxml.jackson.databind.jsontype.TypeDeserializer;
 import com.fasterxml.jackson.databind.util.NameTransformer;
 import java.io.IOException;
 import java.util.BitSet;
@@ -68,7 +70,8 @@ final class FieldCheck extends DelegatingDeserializer {
   public JsonDeserializer<Object> unwrappingDeserializer(NameTransformer prefix) {
     if (PackageVersion.VERSION.getMinorVersion() < FIRST_MINOR_THAT_PREFIXES_PARAMETERS
         && !prefix.transform("name").equals("name")
-        && ((BeanDeserializerBase) _delegatee).creatorProperties().hasNext()) {
+        && _delegatee instanceof BeanDeserializerBase bean
+        && bean.creatorProperties().hasNext()) {
       throw new TypeSurvey.Refusal(
           "@JsonUnwrapped with a prefix or suffix needs Jackson 2.19 for " + names.type.getName());
     }
@@ -82,22 +85,34 @@ final class FieldCheck extends DelegatingDeserializer {
           ? fromNumber(parser, context)
           : read(parser, context, null);
     }
+    if (parser instanceof Fields outer && outer.isAtAnInnerObject()) {
+      return outer.lendTo(inner -> deserialize(inner, context));
+    }
     Binder quick = binder;
     // Not before now, as Jackson completes a deserializer after it has made it.
     if (quick == null && mayUseBinder) {
-      quick = Binder.of((BeanDeserializer) _delegatee, names);
+      quick = _delegatee instanceof BeanDeserializer bean ? Binder.of(bean, names) : null;
       mayUseBinder = quick != null;
       binder = quick;
     }
-    return quick == null
-        ? read(parser, context, null)
-        : quick.bind(Fields.inner(parser), context, this);
+    return quick == null ? read(parser, context, null) : quick.bind(parser, context, this);
   }
 
   @Override
   public Object deserialize(JsonParser parser, DeserializationContext context, Object mergeInto)
       throws IOException {
-    return read(parser, context, mergeInto);
+    return parser instanceof Fields outer && outer.isAtAnInnerObject()
+        ? outer.lendTo(inner -> read(inner, context, mergeInto))
+        : read(parser, context, mergeInto);
+  }
+
+  @Override
+  public Object deserializeWithType(
+      JsonParser parser, DeserializationContext context, TypeDeserializer typeIds)
+      throws IOException {
+    return parser instanceof Fields outer && outer.isAtAnInnerObject()
+        ? outer.lendTo(inner -> _delegatee.deserializeWithType(inner, context, typeIds))
+        : _delegatee.deserializeWithType(parser, context, typeIds);
   }
 
   @SuppressWarnings("unchecked") // As Jackson's own delegation does.
@@ -106,7 +121,7 @@ final class FieldCheck extends DelegatingDeserializer {
     boolean whole = source.hasToken(JsonToken.START_OBJECT);
     JsonParser parser =
         whole || source.hasToken(JsonToken.FIELD_NAME)
-            ? new Fields(whole ? Fields.inner(source) : source, context, this, new BitSet(), whole)
+            ? new Fields(source, context, this, new BitSet(), !whole)
             : source;
     JsonDeserializer<Object> plain = (JsonDeserializer<Object>) _delegatee;
     try {
@@ -120,7 +135,10 @@ final class FieldCheck extends DelegatingDeserializer {
 
   /** Jackson gives a constructor that takes a BigDecimal a double's digits, and no whole number. */
   private Object fromNumber(JsonParser parser, DeserializationContext context) throws IOException {
-    ValueInstantiator creators = ((BeanDeserializerBase) _delegatee).getValueInstantiator();
+    if (!(_delegatee instanceof BeanDeserializerBase bean)) {
+      return _delegatee.deserialize(parser, context);
+    }
+    ValueInstantiator creators = bean.getValueInstantiator();
     boolean hasABetterOne =
         parser.hasToken(JsonToken.VALUE_NUMBER_INT)
             && (creators.canCreateFromInt()
@@ -129,6 +147,20 @@ final class FieldCheck extends DelegatingDeserializer {
     return creators.canCreateFromBigDecimal() && !hasABetterOne && getObjectIdReader() == null
         ? creators.createFromBigDecimal(context, parser.getDecimalValue())
         : _delegatee.deserialize(parser, context);
+  }
+
+  /**
+   * Returns the place of the property that Jackson itself takes the name for, if not by an alias.
+   */
+  @Nullable Integer placeOf(String name) {
+    Integer place = names.exact.get(name);
+    if (place == null
+        && _delegatee instanceof BeanDeserializerBase bean
+        && bean.isCaseInsensitive()) {
+      SettableBeanProperty property = bean.findProperty(name);
+      return property == null ? null : names.exact.get(property.getName());
+    }
+    return place;
   }
 
   /** Returns whether the field that holds this object says to ignore the name. */

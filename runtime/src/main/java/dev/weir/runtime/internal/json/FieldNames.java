@@ -1,6 +1,7 @@
 package dev.weir.runtime.internal.json;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonIgnoreType;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.AnnotationIntrospector;
 import com.fasterxml.jackson.databind.BeanDescription;
@@ -8,12 +9,16 @@ import com.fasterxml.jackson.databind.DeserializationConfig;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.PropertyName;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerBuilder;
-import com.fasterxml.jackson.databind.deser.CreatorProperty;
 import com.fasterxml.jackson.databind.deser.SettableBeanProperty;
 import com.fasterxml.jackson.databind.introspect.AnnotatedField;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
+import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
+import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import com.fasterxml.jackson.databind.jsontype.TypeDeserializer;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Parameter;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -33,17 +38,19 @@ final class FieldNames {
   enum Kind {
     GSONS,
     SECOND,
-    FOLDED
+    FOLDED,
+    OF_A_BOOLEAN
   }
 
   record Spelling(int place, Kind kind) {}
 
-  private static final Spelling AMBIGUOUS = new Spelling(-1, Kind.FOLDED);
+  private static final int AMBIGUOUS = -1;
 
   /** The class whose fields these are, and the one that it builds if it is a builder. */
   final Class<?> type;
 
   final Class<?> built;
+  final boolean canBeMade;
   final List<String> properties = new ArrayList<>();
 
   /** The places of the properties whose own names need no second look. */
@@ -83,23 +90,28 @@ final class FieldNames {
       String javaName = javaNames.getOrDefault(property.getName(), property.getName());
       AnnotatedField field = fields.remove(javaName);
       PropertyName given = member == null ? null : annotations.findNameForDeserialization(member);
-      // A constructor's parameter has no name of its own, so only a field can show a match.
       boolean renamed =
           given != null
               && given.hasSimpleName()
               && (!javaName.equals(property.getName())
-                  || (field == null && property instanceof CreatorProperty));
+                  || (field == null && !isItsJavaName(javaName, member)));
       add(property, renamed, renamed ? List.of() : Annotations.gsonNames(built, javaName), config);
       TypeDeserializer typeId = property.getValueTypeDeserializer();
       open |= member != null && annotations.findUnwrappingNameTransformer(member) != null;
       open |= typeId != null && typeId.getTypeInclusion() == JsonTypeInfo.As.EXTERNAL_PROPERTY;
     }
     takesOtherFields = open;
-    if (builder.getAnySetter() == null && !type.isRecord()) {
-      fields.values().forEach(field -> addIfUnsettable(field, annotations));
-    }
+    canBeMade = builder.getValueInstantiator().canInstantiate();
     JsonTypeInfo types = bean.getClassAnnotations().get(JsonTypeInfo.class);
     missedTypeId = types != null && types.defaultImpl() == type ? types.property() : null;
+    if (canBeMade && builder.getAnySetter() == null && !type.isRecord()) {
+      // Jackson writes these names, and so a payload has them.
+      fields.remove(types == null ? "" : types.property());
+      bean.findProperties().stream()
+          .filter(BeanPropertyDefinition::hasGetter)
+          .forEach(written -> fields.remove(written.getName()));
+      fields.values().forEach(field -> addIfUnsettable(field, annotations));
+    }
   }
 
   private void add(
@@ -124,17 +136,36 @@ final class FieldNames {
       declared.put(name.toUpperCase(Locale.ROOT), second);
     }
     if (!renamed && exact.containsKey(name)) {
+      Kind kind = Kind.FOLDED;
       for (String spelling : spellingsOf(name, property.getType())) {
-        Spelling own = new Spelling(place, Kind.FOLDED);
-        folded.merge(spelling, own, (taken, same) -> taken.equals(own) ? own : AMBIGUOUS);
+        folded.merge(spelling, new Spelling(place, kind), FieldNames::better);
+        kind = Kind.OF_A_BOOLEAN;
       }
     }
+  }
+
+  private static Spelling better(Spelling one, Spelling other) {
+    int order = one.kind().compareTo(other.kind());
+    return order == 0 ? new Spelling(AMBIGUOUS, one.kind()) : order < 0 ? one : other;
+  }
+
+  /** A parameter's Java name may be unknown. One in Java's style is then taken to be it. */
+  private static boolean isItsJavaName(String name, @Nullable AnnotatedMember member) {
+    if (member instanceof AnnotatedParameter at && at.getMember() instanceof Executable creator) {
+      Parameter parameter = creator.getParameters()[at.getIndex()];
+      return parameter.isNamePresent()
+          ? parameter.getName().equals(name)
+          : name.matches("[a-z][a-zA-Z0-9]*");
+    }
+    return true;
   }
 
   private void addIfUnsettable(AnnotatedField field, AnnotationIntrospector annotations) {
     List<String> spellings = spellingsOf(field.getName(), field.getType());
     if (!field.isTransient()
         && !field.getDeclaringClass().getName().startsWith("java.")
+        && !annotations.hasIgnoreMarker(field)
+        && !field.getRawType().isAnnotationPresent(JsonIgnoreType.class)
         && annotations.findInjectableValue(field) == null
         && annotations.findReferenceType(field) == null
         && !passedOver.test(field.getName())
@@ -167,7 +198,7 @@ final class FieldNames {
     if (spelling == null && !takesOtherFields && !ignored.contains(name)) {
       spelling = folded.get(fold(name));
     }
-    return AMBIGUOUS.equals(spelling) ? null : spelling;
+    return spelling == null || spelling.place() == AMBIGUOUS ? null : spelling;
   }
 
   /** Returns whether the type has a getter for the name, or ignores it on purpose. */
@@ -175,7 +206,10 @@ final class FieldNames {
     return passedOver.test(name);
   }
 
-  boolean has(String name) {
-    return exact.containsKey(name) || meantBy(name) != null;
+  /** Returns whether the name stands for one of the properties at these places. */
+  boolean isAmong(String name, BitSet places) {
+    Spelling meant = meantBy(name);
+    int place = exact.getOrDefault(name, meant == null ? -1 : meant.place());
+    return place >= 0 && places.get(place);
   }
 }

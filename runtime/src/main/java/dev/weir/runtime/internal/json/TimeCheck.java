@@ -84,6 +84,7 @@ final class TimeCheck extends DelegatingDeserializer {
     if (counts && isWholeNumber(parser)) {
       return fromCount(parser, context);
     }
+    format.requireItsUnit(parser);
     if (isDuration && !format.saysUnit() && !format.hasPattern()) {
       requireUnit(parser);
     }

@@ -2,10 +2,14 @@ package dev.weir.runtime.internal.json;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import java.io.IOException;
+import java.math.BigDecimal;
 import java.text.ParsePosition;
 import java.text.SimpleDateFormat;
+import java.time.Duration;
 import java.time.Month;
 import java.time.Year;
 import java.time.format.DateTimeFormatter;
@@ -26,10 +30,11 @@ import org.jspecify.annotations.Nullable;
 record TimeFormat(
     boolean saysUnit,
     @Nullable ChronoUnit unit,
+    boolean countsInAnotherUnit,
     boolean isNumberInt,
     boolean hasPattern,
     @Nullable Object pattern) {
-  static final TimeFormat NONE = new TimeFormat(false, null, false, false, null);
+  static final TimeFormat NONE = new TimeFormat(false, null, false, false, false, null);
 
   static TimeFormat of(JsonFormat.Value format, Class<?> type, DeserializationContext context) {
     Boolean seconds = format.getFeature(JsonFormat.Feature.READ_DATE_TIMESTAMPS_AS_NANOSECONDS);
@@ -50,6 +55,9 @@ record TimeFormat(
         seconds == null || format.hasPattern()
             ? null
             : seconds ? ChronoUnit.SECONDS : ChronoUnit.MILLIS,
+        format.hasPattern()
+            ? type == Duration.class && !format.getPattern().equals("SECONDS")
+            : Boolean.FALSE.equals(seconds),
         format.getShape() == JsonFormat.Shape.NUMBER_INT && !byMapper && !format.hasPattern(),
         format.hasPattern(),
         pattern);
@@ -74,6 +82,18 @@ record TimeFormat(
     } else if (pattern instanceof DateTimeFormatter format
         && !isRealDay(format.parseUnresolved(text, end))) {
       throw new Misfit(parser, "the calendar has no such day");
+    }
+  }
+
+  /** To Jackson any decimal is seconds. It writes nine decimals itself, whatever the unit. */
+  void requireItsUnit(JsonParser parser) throws IOException {
+    if (countsInAnotherUnit && parser.hasToken(JsonToken.VALUE_NUMBER_FLOAT)) {
+      BigDecimal number = parser.getDecimalValue();
+      if (number.scale() != 9 && number.signum() != 0 && number.stripTrailingZeros().scale() <= 0) {
+        throw new Misfit(
+            parser,
+            "a decimal would be read as seconds, but the field declares another unit; declare a long");
+      }
     }
   }
 

@@ -76,7 +76,9 @@ final class TypeSurvey {
   /** Returns whether no record at all could give a value of the type. */
   boolean cannotRead(JavaType type) {
     try {
-      return faultOf(context.findNonContextualValueDeserializer(type)) != null;
+      // It is the record that names an abstract class as its subtype.
+      return !(type.isAbstract() && context.getFactory().findTypeDeserializer(config, type) != null)
+          && faultOf(context.findNonContextualValueDeserializer(type)) != null;
     } catch (JsonMappingException withoutItsTypeArguments) {
       return false;
     }

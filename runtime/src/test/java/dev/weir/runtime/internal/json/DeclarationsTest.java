@@ -5,11 +5,15 @@ import static dev.weir.runtime.internal.decode.Payloads.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonAlias;
+import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonFormat.Shape;
+import com.fasterxml.jackson.annotation.JsonIdentityInfo;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.ObjectIdGenerators;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -20,6 +24,7 @@ import dev.weir.runtime.Decoders;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.URI;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Date;
@@ -72,6 +77,87 @@ class DeclarationsTest {
     assertThat(read(Payment.class, "{'isRefund':true}").isRefund).isTrue();
     assertThat(read(Payment.class, "{'is_refund':true}").isRefund).isTrue();
     assertThat(read(Payment.class, "{'isRefund':true,'refund':false}").isRefund).isFalse();
+  }
+
+  @Test
+  void aBooleanDoesNotTakeTheNameOfAnotherField() throws Exception {
+    record Gift(Boolean isGiftCard, String giftCard) {}
+    record Sale(String id, Boolean isRefund) {}
+
+    assertThat(read(Gift.class, "{'is_gift_card':true,'gift_card':'G'}"))
+        .isEqualTo(new Gift(true, "G"));
+    assertThat(read(Sale.class, "{'refund':true}").isRefund()).isTrue();
+    assertThat(read(Sale.class, "{'refund':{'cents':1},'id':'a'}")).isEqualTo(new Sale("a", null));
+  }
+
+  static class Total {
+    final long cents;
+
+    @JsonCreator
+    Total(@JsonProperty("totalAmount") BigDecimal totalAmount) {
+      cents = totalAmount.movePointRight(2).longValue();
+    }
+  }
+
+  @Test
+  void aParameterThatDeclaresItsOwnNameIsStillRespelt() throws Exception {
+    assertThat(read(Total.class, "{'total_amount':1.5}").cents).isEqualTo(150);
+  }
+
+  @Test
+  void caseIsIgnoredWhereThatIsDeclared() throws Exception {
+    @JsonFormat(with = JsonFormat.Feature.ACCEPT_CASE_INSENSITIVE_PROPERTIES)
+    record Loud(@JsonProperty("order_id") String orderId) {}
+
+    assertThat(read(Loud.class, "{'ORDER_ID':'1'}").orderId()).isEqualTo("1");
+  }
+
+  @Test
+  void aDecimalDoesNotOverrideADeclaredUnit() throws Exception {
+    record Took(@JsonFormat(pattern = "MILLIS") Duration time) {}
+
+    assertThat(read(Took.class, "{'time':1.500000000}").time()).hasMillis(1500);
+    assertUndecodable(() -> read(Took.class, "{'time':1500.0}"), "another unit");
+  }
+
+  @JsonIdentityInfo(generator = ObjectIdGenerators.PropertyGenerator.class, property = "name")
+  static class Person {
+    public String name;
+  }
+
+  @Test
+  void fieldsKeepTheirOrder() throws Exception {
+    record Task(@JsonAlias("creator") Person createdBy, Person owner) {}
+
+    Task task = read(Task.class, "{'creator':{'name':'a'},'x':1,'owner':'a'}");
+
+    assertThat(task.owner()).isNotNull().isSameAs(task.createdBy());
+  }
+
+  record Count(int times) {}
+
+  static class Lenient extends JsonDeserializer<Count> {
+    @Override
+    public Count deserialize(JsonParser parser, DeserializationContext context) throws IOException {
+      try {
+        return context.readValue(parser, Count.class);
+      } catch (IOException e) {
+        while (!parser.hasToken(JsonToken.END_OBJECT)) {
+          parser.nextToken();
+        }
+        return null;
+      }
+    }
+  }
+
+  @Test
+  void codeThatReadsOnAfterAFaultCostsNoOtherField() throws Exception {
+    record Visit(String id, @JsonDeserialize(using = Lenient.class) Count count, String last) {}
+
+    for (String first : List.of("'Id':'1',", "'x':1,'id':'1',")) {
+      assertThat(read(Visit.class, "{" + first + "'count':{'times':'bad'},'Last':'l'}"))
+          .isEqualTo(new Visit("1", null, "l"));
+    }
   }
 
   @Test

@@ -71,6 +71,16 @@ class EnvelopesTest {
   }
 
   @Test
+  void norDoesAnEnvelopeOfWhichTheTypeKnowsMore() {
+    record Typed(String id, String detailType, BigDecimal total) {}
+    record Event(String id, Order data) {}
+
+    assertUndecodable(
+        () -> read(Typed.class, "{'id':'e','detail-type':'t','detail':{}}"), "EventBridge");
+    assertUndecodable(() -> read(Event.class, cloudEvent("'data_base64':'e30='")), "CloudEvent");
+  }
+
+  @Test
   void theDataOfACloudEventIsDecoded() throws Exception {
     Decoder<Order> orders = Decoders.cloudEvents(Decoders.json(Order.class));
     String encoded = Base64.getEncoder().encodeToString(json(ORDER));

@@ -267,6 +267,22 @@ class NamesTest {
     assertUndecodable(() -> read(Counted.class, "{'call.count':2}"), "none of the fields");
   }
 
+  @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+  @JsonSubTypes(@JsonSubTypes.Type(value = Link.class, name = "link"))
+  interface Node {}
+
+  record Link(Node nextNode, String userName) implements Node {}
+
+  @Test
+  void onlyObjectsWithSuchNamesCountTowardsTheDepthWhereverTheirTypeIdStands() throws Exception {
+    String last = "{'type':'link','user_name':'u'}" + "}".repeat(40);
+
+    assertThat(read(Node.class, "{'type':'link','nextNode':".repeat(40) + last)).isNotNull();
+    assertUndecodable(
+        () -> read(Node.class, "{'x':1,'type':'link','next_node':".repeat(40) + last),
+        "outer 32 objects");
+  }
+
   @Test
   void namesAreRespeltDownToAStatedDepth() throws Exception {
     IntFunction<Callable<Chain>> chain =

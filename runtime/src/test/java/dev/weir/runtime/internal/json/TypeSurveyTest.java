@@ -5,16 +5,21 @@ import static dev.weir.runtime.internal.decode.Payloads.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.amazonaws.services.lambda.runtime.events.ScheduledEvent;
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
 import dev.weir.Decoder;
 import dev.weir.runtime.Decoders;
 import java.io.ByteArrayOutputStream;
@@ -33,6 +38,7 @@ class TypeSurveyTest {
     public String id;
     String note;
     transient String cache;
+    @JsonIgnore String password;
   }
 
   static class Fixed {
@@ -111,7 +117,8 @@ class TypeSurveyTest {
     Decoder<Half> halves = Decoders.json(Half.class);
     byte[] noted = json("{'id':'a','note':'secret'}");
 
-    assertThat(halves.decode(json("{'id':'a','cache':'c','other':1}")).id).isEqualTo("a");
+    assertThat(halves.decode(json("{'id':'a','cache':'c','password':'p','other':1}")).id)
+        .isEqualTo("a");
     assertUndecodable(() -> halves.decode(noted), "cannot set " + Half.class.getName() + ".note");
     assertThat(with(AllFields.class, Half.class).decode(noted).note).isEqualTo("secret");
     assertThat(with(WithoutNote.class, Half.class).decode(noted).note).isNull();
@@ -129,6 +136,31 @@ class TypeSurveyTest {
     Decoder<Holder> holders = Decoders.json(Holder.class);
     assertThat(holders.decode(json("{'id':'a','fixed':null}")).id()).isEqualTo("a");
     assertUndecodable(() -> holders.decode(json("{'hidden':{'orderId':'secret'}}")), "cannot set");
+    assertThatThrownBy(() -> holders.decode(json("{'fixed':{'a':'1'}}")))
+        .as("an outage")
+        .isInstanceOf(InvalidDefinitionException.class);
+  }
+
+  @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type", visible = true)
+  @JsonSubTypes({
+    @JsonSubTypes.Type(value = Pet.class, name = "pet"),
+    @JsonSubTypes.Type(value = Cat.class, name = "cat")
+  })
+  interface Animal {}
+
+  interface Pet extends Animal {}
+
+  static class Cat implements Pet {
+    final String type = "cat";
+    public String name;
+  }
+
+  @Test
+  void aTypeIdNeedsNoSetterAndOneThatIsAbstractIsTheRecordsFault() throws Exception {
+    Decoder<Animal> animals = Decoders.json(Animal.class);
+
+    assertThat(animals.decode(json("{'type':'cat','name':'a'}"))).extracting("name").isEqualTo("a");
+    assertUndecodable(() -> animals.decode(json("{'type':'pet','name':'a'}")), "expected Pet");
   }
 
   @Test

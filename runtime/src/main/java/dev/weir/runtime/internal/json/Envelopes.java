@@ -58,7 +58,7 @@ final class Envelopes {
         envelope != null
             && List.of("detail-type", "specversion").contains(envelope[0])
             && given.cardinality() < names.properties.size();
-    if ((!sharesAField || passesForTheType) && isThePayload(parser.getParsingContext())) {
+    if (!sharesAField || passesForTheType) {
       throw new Misfit(
           parser,
           "the object has %s of the fields of %s (%s). %s"
@@ -74,10 +74,9 @@ final class Envelopes {
     }
   }
 
-  /** Any other object inside may well hold only what its type does not read. */
-  private static boolean isThePayload(JsonStreamContext around) {
+  /** Returns whether this is the outermost array, or an envelope at the field for its content. */
+  static boolean isContent(JsonStreamContext around) {
     String field = String.valueOf(around.getCurrentName()).toLowerCase(Locale.ROOT);
-    return around.inRoot()
-        || (around.getParent().inRoot() && (around.inArray() || CONTENTS.contains(field)));
+    return around.getParent().inRoot() && (around.inArray() || CONTENTS.contains(field));
   }
 }

@@ -54,6 +54,12 @@ final class FieldCheck extends DelegatingDeserializer {
   }
 
   @Override
+  public void resolve(DeserializationContext context) throws JsonMappingException {
+    super.resolve(context);
+    names.addUnwrapped(context);
+  }
+
+  @Override
   public JsonDeserializer<?> createContextual(
       DeserializationContext context, @Nullable BeanProperty property) throws JsonMappingException {
     FieldCheck check = (FieldCheck) super.createContextual(context, property);

@@ -6,7 +6,9 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.AnnotationIntrospector;
 import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.DeserializationConfig;
+import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.PropertyName;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerBuilder;
 import com.fasterxml.jackson.databind.deser.SettableBeanProperty;
@@ -15,6 +17,7 @@ import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import com.fasterxml.jackson.databind.jsontype.TypeDeserializer;
+import com.fasterxml.jackson.databind.util.NameTransformer;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Parameter;
 import java.util.ArrayList;
@@ -44,7 +47,8 @@ final class FieldNames {
 
   record Spelling(int place, Kind kind) {}
 
-  private static final int AMBIGUOUS = -1;
+  /** The place of a spelling that two properties share. */
+  static final int AMBIGUOUS = -1;
 
   /** The class whose fields these are, and the one that it builds if it is a builder. */
   final Class<?> type;
@@ -67,6 +71,7 @@ final class FieldNames {
 
   private final Map<String, Spelling> declared = new HashMap<>();
   private final Map<String, Spelling> folded = new HashMap<>();
+  private final Map<SettableBeanProperty, NameTransformer> unwrapped = new HashMap<>();
   private final Set<String> ignored;
   private final Predicate<String> passedOver;
 
@@ -97,10 +102,17 @@ final class FieldNames {
                   || (field == null && !isItsJavaName(javaName, member)));
       add(property, renamed, renamed ? List.of() : Annotations.gsonNames(built, javaName), config);
       TypeDeserializer typeId = property.getValueTypeDeserializer();
-      open |= member != null && annotations.findUnwrappingNameTransformer(member) != null;
+      NameTransformer prefix =
+          member == null ? null : annotations.findUnwrappingNameTransformer(member);
+      if (prefix != null) {
+        unwrapped.put(property, prefix);
+      }
       open |= typeId != null && typeId.getTypeInclusion() == JsonTypeInfo.As.EXTERNAL_PROPERTY;
     }
-    takesOtherFields = open;
+    takesOtherFields = open || !unwrapped.isEmpty();
+    if (builder.getAnySetter() != null) {
+      unwrapped.clear();
+    }
     canBeMade = builder.getValueInstantiator().canInstantiate();
     JsonTypeInfo types = bean.getClassAnnotations().get(JsonTypeInfo.class);
     missedTypeId = types != null && types.defaultImpl() == type ? types.property() : null;
@@ -160,6 +172,22 @@ final class FieldNames {
     return true;
   }
 
+  /** The fields of a type under {@code JsonUnwrapped} stand in this one's object. */
+  void addUnwrapped(DeserializationContext context) throws JsonMappingException {
+    Set<String> settable = new HashSet<>();
+    for (Map.Entry<SettableBeanProperty, NameTransformer> each : unwrapped.entrySet()) {
+      if (context.findNonContextualValueDeserializer(each.getKey().getType())
+          instanceof FieldCheck inner) {
+        NameTransformer prefix = each.getValue();
+        inner.names.properties.forEach(name -> settable.add(fold(prefix.transform(name))));
+        for (String field : List.copyOf(inner.names.unsettable.values())) {
+          unsettable.put(fold(prefix.transform(field)), each.getKey().getName() + "." + field);
+        }
+      }
+    }
+    unsettable.keySet().removeAll(settable);
+  }
+
   private void addIfUnsettable(AnnotatedField field, AnnotationIntrospector annotations) {
     List<String> spellings = spellingsOf(field.getName(), field.getType());
     if (!field.isTransient()
@@ -198,7 +226,7 @@ final class FieldNames {
     if (spelling == null && !takesOtherFields && !ignored.contains(name)) {
       spelling = folded.get(fold(name));
     }
-    return spelling == null || spelling.place() == AMBIGUOUS ? null : spelling;
+    return spelling;
   }
 
   /** Returns whether the type has a getter for the name, or ignores it on purpose. */

@@ -191,6 +191,11 @@ final class Fields extends JsonParserDelegate {
       hasStrangers = true;
       return;
     }
+    if (meant.place() == FieldNames.AMBIGUOUS) {
+      throw new Misfit(
+          source,
+          "a field could be either of two whose names differ only in spelling; give the right one a @JsonAlias");
+    }
     TokenBuffer field = context.bufferForInputBuffering(source);
     field.writeFieldName(names.properties.get(meant.place()));
     field.copyCurrentStructure(source);
@@ -201,6 +206,13 @@ final class Fields extends JsonParserDelegate {
       held.put(meant.place(), new Held(meant.kind(), field, contested));
     }
     ordinary = rival == null ? null : ordinary;
+  }
+
+  /** Any other object inside may well hold only what its type does not read. */
+  private boolean isThePayload() {
+    JsonStreamContext around = source.getParsingContext();
+    boolean isAnImage = context.getAttribute(Numbered.IN_DYNAMODB) != null;
+    return around.inRoot() || (!isAnImage && Envelopes.isContent(around));
   }
 
   private Iterator<Held> atTheEnd() throws Misfit {
@@ -217,7 +229,7 @@ final class Fields extends JsonParserDelegate {
         seen.set(field.getKey());
       }
     }
-    if (hasStrangers && check.needsItsOwnObject) {
+    if (hasStrangers && check.needsItsOwnObject && isThePayload()) {
       Envelopes.check(source, names, fits || !seen.isEmpty(), seen, telling);
     }
     return held.values().iterator();

@@ -96,7 +96,7 @@ class EnvelopesTest {
   }
 
   @SuppressWarnings("ArrayRecordComponent")
-  record Item(byte[] token, Boolean active) {}
+  record Item(byte[] token, Boolean active, Row data) {}
 
   private static DynamoDbChange<Item> change(String source, String image) throws Exception {
     String change =
@@ -119,6 +119,8 @@ class EnvelopesTest {
   @Test
   void anImageMayHaveANumberForABooleanButMustBeOfItsType() throws Exception {
     assertThat(change("'tableName':'t'", "{'active':{'N':'1'}}").newImage().active()).isTrue();
+    assertThat(change("'tableName':'t'", "{'data':{'M':{'x':{'N':'1'}}}}").newImage().data())
+        .isEqualTo(new Row(null, null));
     assertUndecodable(() -> change("'tableName':'t'", "{'other':{'N':'1'}}"), "none of the fields");
   }
 

@@ -122,7 +122,8 @@ class NamesTest {
     }
     assertThat(read(Counted.class, "{'call_count':2,'who':'b','contact_id':'a'}"))
         .isEqualTo(new Counted(2, "b"));
-    assertThat(read(Twins.class, "{'userid':'a','USER_ID':'b'}")).isEqualTo(new Twins(null, "a"));
+    assertThat(read(Twins.class, "{'userid':'a'}")).isEqualTo(new Twins(null, "a"));
+    assertUndecodable(() -> read(Twins.class, "{'USER_ID':'secret'}"), "either of two");
     assertUndecodable(
         () -> read(Contact.class, "{'contact_id':'secret','ContactId':'b'}"),
         "two fields could be contactId");

@@ -16,6 +16,7 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -122,6 +123,19 @@ class TypeSurveyTest {
     assertUndecodable(() -> halves.decode(noted), "cannot set " + Half.class.getName() + ".note");
     assertThat(with(AllFields.class, Half.class).decode(noted).note).isEqualTo("secret");
     assertThat(with(WithoutNote.class, Half.class).decode(noted).note).isNull();
+  }
+
+  static class Flat {
+    @JsonUnwrapped(prefix = "to_")
+    public Half half;
+  }
+
+  @Test
+  void soDoesOneThatIsUnwrapped() throws Exception {
+    Decoder<Flat> flats = Decoders.json(Flat.class);
+
+    assertThat(flats.decode(json("{'to_id':'a','note':'n'}")).half.id).isEqualTo("a");
+    assertUndecodable(() -> flats.decode(json("{'to_note':'secret'}")), "Flat.half.note");
   }
 
   @Test

@@ -70,6 +70,7 @@ class ParkingSchedulesTest {
   @Test
   void triesThatDiedOnAnEmptyKeyDoNotCountAgainstItsNextRecord() {
     assertThat(run(3_003_999)).isNotEmpty();
+    assertThat(run(6_079_351)).isNotEmpty();
   }
 
   @Test
@@ -80,6 +81,11 @@ class ParkingSchedulesTest {
   @Test
   void sweepsThatFailHalfWayStillReachEveryKeyThatLostItsWakeUp() {
     assertThat(run(5_039_181)).isNotEmpty();
+  }
+
+  @Test
+  void aStoreThatHangsDoesNotMakeARecordTooLong() {
+    assertThat(run(7_006_187)).isNotEmpty();
   }
 
   @Test

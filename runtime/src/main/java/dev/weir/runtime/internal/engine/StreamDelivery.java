@@ -106,7 +106,8 @@ final class StreamDelivery implements Delivery {
         String why =
             "the batch's first Kinesis record holds more than maxRecordsPerSecond lets one invocation handle, so the shard waits; raise the limit or the timeout, or switch parking on";
         new FailureLine(invocation, why).with("recordId", StreamRecord.whole(first).id()).log();
-      } else {
+      } else if (result.calls() > 0 || !parking.onlyWaited()) {
+        // Time that went on the parking store alone says nothing about the record's length.
         ranOutOfTimeWithin(first);
       }
     }

@@ -59,6 +59,10 @@ final class Lookups implements Stage {
     return keys;
   }
 
+  boolean isUnanswered() {
+    return busy;
+  }
+
   @Nullable ParkedKey parked(Lane lane) {
     return parked.get(lane);
   }

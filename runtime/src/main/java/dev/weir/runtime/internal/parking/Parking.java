@@ -35,6 +35,11 @@ public final class Parking {
     default Room room() {
       return Room.NONE;
     }
+
+    /** Returns whether nothing has been parked, and a request to the store has had no answer. */
+    default boolean onlyWaited() {
+      return false;
+    }
   }
 
   /** Runs parked records through the engine. */

@@ -66,6 +66,9 @@ final class ParkingStage implements Parking.OfBatch {
   /** When to append even though calls still run, so that a batch that runs out of time moves on. */
   private long dueAt = NEVER;
 
+  private boolean hasParked;
+  private boolean appendFailed;
+
   ParkingStage(
       ParkingStore store, Parking parking, Memory memory, Dedupe dedupe, Invocation invocation) {
     this.store = store;
@@ -85,6 +88,11 @@ final class ParkingStage implements Parking.OfBatch {
     return lookups.keys() + newKeys.size() < parking.options.maxParkedKeys()
         ? Room.FREE
         : Room.FULL;
+  }
+
+  @Override
+  public boolean onlyWaited() {
+    return !hasParked && (lookups.isUnanswered() || appendFailed || !appending.isEmpty());
   }
 
   private Decision follow(Entry entry) {
@@ -218,6 +226,7 @@ final class ParkingStage implements Parking.OfBatch {
     public void appended(ParkedKey key) {
       appending.remove(append);
       lookups.update(first.lane, key);
+      hasParked = true;
       entries.forEach(window::parked);
     }
 
@@ -234,6 +243,7 @@ final class ParkingStage implements Parking.OfBatch {
       appending.remove(append);
       // What is planned lies behind this record, and comes again with it.
       planned.clear();
+      appendFailed = true;
       if (invocation.elapsed() < invocation.deadline.answerAt) {
         window.report(first, why);
       }

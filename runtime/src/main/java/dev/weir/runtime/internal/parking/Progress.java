@@ -64,6 +64,10 @@ public record Progress(
       return new Head(segment, offset, done, time, failed, unknownSince, suspectsBefore, giveUp);
     }
 
+    Head withUnknownSince(@Nullable Instant since) {
+      return new Head(segment, offset, done, parkedAt, failed, since, suspectsBefore, giveUp);
+    }
+
     Head behindSuspects(int count) {
       return new Head(segment, offset, done, parkedAt, failed, unknownSince, count, giveUp);
     }

@@ -54,6 +54,9 @@ final class Retry {
 
   private int saves;
 
+  /** The first record as this try found it. */
+  private @Nullable Head headAtFirst;
+
   /** Whether a record has been settled without a dead letter, so that the key works. */
   private boolean gotThrough;
 
@@ -116,6 +119,7 @@ final class Retry {
 
   private @Nullable Instant drain(ParkedKey found) throws IOException {
     Progress before = found.progress();
+    headAtFirst = before.head();
     // After a try that never ended, records run one at a time, which shows the one that kills.
     boolean careful = before.leasedUntil() != null;
     Instant until = invocation.now().plus(invocation.timeLeft()).plus(LEASE_MARGIN);
@@ -265,7 +269,12 @@ final class Retry {
   private Instant pause(ParkedKey key, Head head, LastTry outcome) throws IOException {
     askedToWait = outcome.notBefore() != null ? outcome : askedToWait;
     Progress old = key.progress();
-    Progress next = old.with(head, null).after(askedToWait != null ? askedToWait : outcome);
+    // A try that ends without a failure of the record takes back the blame that it noted ahead.
+    Head judged =
+        headAtFirst != null && head.done() == headAtFirst.done() && !head.failed()
+            ? head.withUnknownSince(headAtFirst.unknownSince())
+            : head;
+    Progress next = old.with(judged, null).after(askedToWait != null ? askedToWait : outcome);
     if (save(key, next) != null) {
       deleteDone(old.head(), head);
       if (!old.owed().isEmpty() && invocation.deadline.mayStart(invocation.elapsed())) {

@@ -81,6 +81,7 @@ class ParkingSchedulesTest {
   @Test
   void sweepsThatFailHalfWayStillReachEveryKeyThatLostItsWakeUp() {
     assertThat(run(5_039_181)).isNotEmpty();
+    assertThat(run(8_029_127)).isNotEmpty();
   }
 
   @Test

@@ -54,14 +54,22 @@ final class Sweep {
   }
 
   /**
-   * The longest overdue go first, or a sweep that fails half-way would always miss the same keys.
+   * The longest overdue go first, or a sweep that runs out of time would always miss the same keys.
    */
   private void wakeTheNeglected(List<ParkedKey> keys) throws IOException {
+    IOException fault = null;
     for (ParkedKey key :
         keys.stream().sorted(Comparator.comparing(each -> each.progress().dueAt())).toList()) {
       if (invocation.now().isAfter(key.progress().dueAt().plus(NEGLECT))) {
-        requests.tell(timeout -> store.wake(key.wakeUp(), Duration.ZERO, timeout));
+        try {
+          requests.tell(timeout -> store.wake(key.wakeUp(), Duration.ZERO, timeout));
+        } catch (IOException e) {
+          fault = fault == null ? e : fault; // The other keys need not wait for the next sweep.
+        }
       }
+    }
+    if (fault != null) {
+      throw fault;
     }
   }
 
